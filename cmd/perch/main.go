@@ -1,0 +1,87 @@
+// Command perch places social-media users and political accounts on one
+// left–right scale, from who follows whom.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/internal/plain"
+	"github.com/perch/perch/orchestrate"
+)
+
+const (
+	exitFailed       = 1
+	exitBadInput     = 2
+	exitNotConverged = 3
+	exitInterrupted  = 130
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends perch at once
+	if os.Getenv("GOGC") == "" {
+		// The heap is a few huge arrays with no pointers: cheap to scan, dear to double.
+		debug.SetGCPercent(25)
+	}
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) (exitCode int) {
+	root := newRootCommand()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	started := false // whatever fails before a command starts is its usage
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+		started = cmd.ValidateRequiredFlags() == nil && cmd.ValidateFlagGroups() == nil
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		exitCode, err = exitInterrupted, errors.New("interrupted; the same command carries on from here")
+	case !started:
+		exitCode, err = exitBadInput, fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
+	case errors.Is(err, fault.ErrInput):
+		exitCode = exitBadInput
+	case errors.Is(err, fault.ErrNotConverged):
+		exitCode = exitNotConverged
+	default:
+		exitCode = exitFailed
+	}
+	fmt.Fprintln(stderr, "perch:", plain.Text(err.Error()))
+	return exitCode
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "perch",
+		Short: "Place users and political accounts on one left–right scale, from who follows whom",
+		Long: `perch places social-media users and political accounts on one left–right scale,
+from who follows whom, with the spatial following model of Barberá (2015).
+
+To try it:  perch init && perch simulate && perch run
+
+Exit codes: 0 done, 1 failed, 2 bad usage or input, 3 stage one did not converge,
+130 interrupted.`,
+		Version:       orchestrate.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(
+		newRunCommand(), newFitCommand(), newScoreCommand(), newMergeCommand(),
+		newSimulateCommand(), newInitCommand(), newDoctorCommand(), newImportCommand(),
+	)
+	return root
+}

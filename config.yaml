@@ -1,0 +1,33 @@
+# A perch job. As it stands it runs on the data that "perch simulate" writes.
+# Paths are relative to this file. Apart from the input and the anchors, every
+# value shown is the default; docs/job-file.md lists the other keys.
+
+input:
+  follows: simulated/follows.csv    # user,account rows; or a folder, a glob, a list
+  accounts: simulated/accounts.csv  # optional: account, party and any other columns
+
+anchors:                  # parties or account names; left is negative
+  left: [D]
+  right: [R]
+
+seed: 1
+workers: 0                # 0 = the cores this process may use
+
+sample:                   # who enters stage one
+  users: 10000
+  min_follows: 11         # skipped when the file has no more than `users` users
+  min_followers: 20       # within the sample; the paper used 201
+
+stage1:
+  model: marginal         # a built-in model, or the path of a .stan file
+  chains: 2
+  draws: 500              # per chain
+
+stage2:
+  method: mh              # or quadrature; or random-walk, the published sampler
+  draws: 100              # stage-one draws carried through, evenly thinned
+  interest_prior: wide    # or stage-one, as published
+
+output:
+  dir: results
+  format: csv             # or parquet

@@ -1,0 +1,106 @@
+package diagnostics
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/perch/perch/model"
+)
+
+// Summary describes the draws of one quantity.
+type Summary struct {
+	Mean, SD float64
+	// Lo and Hi bound the central 95%.
+	Lo, Hi float64
+	// Rhat is the larger of the rank-normalised and the folded split R-hat.
+	Rhat             float64
+	BulkESS, TailESS float64
+}
+
+// Describe returns the moments and interval of draws, which it sorts. The
+// diagnostics are NaN.
+func Describe(draws []float64) Summary {
+	slices.Sort(draws)
+	s := Summary{
+		Lo: Quantile(draws, model.LowerTail), Hi: Quantile(draws, model.UpperTail),
+		Rhat: math.NaN(), BulkESS: math.NaN(), TailESS: math.NaN(),
+	}
+	s.Mean, s.SD = stat.MeanStdDev(draws, nil)
+	return s
+}
+
+// Summarise returns the moments, interval and rank-based diagnostics of chains.
+func Summarise(chains [][]float64) Summary {
+	sorted := slices.Concat(chains...)
+	s := Describe(sorted)
+	if math.IsNaN(s.SD) {
+		return s
+	}
+
+	var e Estimator
+	halves := Split(chains)
+	s.Rhat, s.BulkESS = e.Estimate(normalScores(halves))
+	median := Quantile(sorted, 0.5)
+	folded, _ := e.Estimate(normalScores(apply(halves, func(x float64) float64 { return math.Abs(x - median) })))
+	s.Rhat = max(s.Rhat, folded)
+
+	s.TailESS = math.Inf(1)
+	for _, p := range []float64{0.05, 0.95} {
+		cut := Quantile(sorted, p)
+		_, ess := e.Estimate(apply(halves, func(x float64) float64 {
+			if x <= cut {
+				return 1
+			}
+			return 0
+		}))
+		s.TailESS = min(s.TailESS, ess)
+	}
+	return s
+}
+
+// Quantile interpolates between the order statistics of sorted, as R and Stan
+// do (type 7 of Hyndman and Fan 1996).
+func Quantile(sorted []float64, p float64) float64 {
+	whole, part := math.Modf(p * float64(len(sorted)-1))
+	below, above := sorted[int(whole)], sorted[min(int(whole)+1, len(sorted)-1)]
+	return below + part*(above-below)
+}
+
+// normalScores replaces each draw with the normal quantile of its rank among
+// all draws. Ties share their mean rank.
+func normalScores(chains [][]float64) [][]float64 {
+	sorted := slices.Concat(chains...)
+	origin := make([]int, len(sorted))
+	floats.Argsort(sorted, origin)
+	scores := make([]float64, len(sorted))
+	for from, to := 0, 0; from < len(sorted); from = to {
+		for to < len(sorted) && sorted[to] == sorted[from] {
+			to++
+		}
+		rank := float64(from+to+1) / 2
+		score := mathext.NormalQuantile((rank - 3.0/8) / (float64(len(sorted)) + 1.0/4))
+		for _, i := range origin[from:to] {
+			scores[i] = score
+		}
+	}
+	out := make([][]float64, len(chains))
+	for c, chain := range chains {
+		out[c] = scores[c*len(chain):][:len(chain)]
+	}
+	return out
+}
+
+func apply(chains [][]float64, f func(float64) float64) [][]float64 {
+	out := make([][]float64, len(chains))
+	for c, chain := range chains {
+		out[c] = make([]float64, len(chain))
+		for i, x := range chain {
+			out[c][i] = f(x)
+		}
+	}
+	return out
+}

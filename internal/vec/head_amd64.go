@@ -1,0 +1,40 @@
+//go:build !noasm
+
+package vec
+
+import "github.com/klauspost/cpuid/v2"
+
+//go:generate go run -C asm . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg vec
+
+// headMask rounds a length down to what the AVX2 kernels take: a multiple of
+// four, or nothing on a CPU without them.
+var headMask = func() int {
+	if cpuid.CPU.Supports(cpuid.AVX2, cpuid.FMA3) {
+		return ^3
+	}
+	return 0
+}()
+
+func expDiffHead(dst, x, y []float64) int {
+	n := len(dst) & headMask
+	if n > 0 {
+		expDiffAVX2(dst[:n], x, y)
+	}
+	return n
+}
+
+func addProductHead(dst, x, y []float64) int {
+	n := len(dst) & headMask
+	if n > 0 {
+		addProductAVX2(dst[:n], x, y)
+	}
+	return n
+}
+
+func mulOnePlusHead(dst []float64, a float64, x []float64) int {
+	n := len(dst) & headMask
+	if n > 0 {
+		mulOnePlusAVX2(dst[:n], a, x)
+	}
+	return n
+}

@@ -1,0 +1,7 @@
+//go:build !amd64 || noasm
+
+package vec
+
+func expDiffHead(_, _, _ []float64) int                { return 0 }
+func addProductHead(_, _, _ []float64) int             { return 0 }
+func mulOnePlusHead([]float64, float64, []float64) int { return 0 }

@@ -1,0 +1,117 @@
+// Package accounts knows the political accounts by their handles and ids, and
+// reads the account table.
+package accounts
+
+import (
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/perch/perch/io/table"
+	"github.com/perch/perch/model"
+)
+
+// Fold returns the form in which handles and ids are compared: lower case, with
+// no leading @, nor the x or ".0" that rtweet and pandas put round a number.
+func Fold(name string) string {
+	name = strings.ToLower(norm.NFC.String(strings.TrimPrefix(strings.TrimSpace(name), "@")))
+	if id := strings.TrimSuffix(strings.TrimPrefix(name, "x"), ".0"); table.IsDigits(id) && len(id) > 4 {
+		return id
+	}
+	return name
+}
+
+// Entry is an account with what its row in the account table says.
+type Entry struct {
+	model.Account
+	// Cells is the row, or nil if the table has none.
+	Cells []string
+}
+
+// Directory finds accounts by any of their names. The zero value is empty.
+type Directory struct {
+	Entries []Entry
+	// Columns holds the key of each of the account table's columns.
+	Columns []string
+	// Path is the account table's, or "".
+	Path string
+	// byName and byID are exact. byFold holds ambiguous where accounts differ
+	// only in case, as opaque ids may.
+	byName, byID, byFold map[string]int
+}
+
+const ambiguous = -1
+
+// NewDirectory returns a directory of the given accounts.
+func NewDirectory(known []model.Account) *Directory {
+	d := &Directory{}
+	for _, account := range known {
+		d.add(account)
+	}
+	return d
+}
+
+func (d *Directory) add(account model.Account) int {
+	d.Entries = append(d.Entries, Entry{Account: account})
+	d.index(len(d.Entries)-1, account)
+	return len(d.Entries) - 1
+}
+
+// index makes an entry known by the name and id of alias.
+func (d *Directory) index(entry int, alias model.Account) {
+	if d.byName == nil {
+		d.byName, d.byID, d.byFold = map[string]int{}, map[string]int{}, map[string]int{}
+	}
+	for _, key := range []struct {
+		text  string
+		exact map[string]int
+	}{{alias.Name, d.byName}, {alias.ID, d.byID}} {
+		if key.text == "" {
+			continue
+		}
+		if _, taken := key.exact[key.text]; !taken {
+			key.exact[key.text] = entry
+		}
+		folded := Fold(key.text)
+		if other, taken := d.byFold[folded]; taken && other != entry {
+			d.byFold[folded] = ambiguous
+		} else {
+			d.byFold[folded] = entry
+		}
+	}
+}
+
+// Find returns the entry with that handle or id. An exact match comes first.
+func (d *Directory) Find(name string) (*Entry, bool) {
+	i, ok := d.find(name)
+	if !ok {
+		return nil, false
+	}
+	return &d.Entries[i], true
+}
+
+func (d *Directory) find(name string) (int, bool) {
+	if i, ok := d.byName[name]; ok {
+		return i, true
+	}
+	if i, ok := d.byID[name]; ok {
+		return i, true
+	}
+	i, ok := d.byFold[Fold(name)]
+	return i, ok && i != ambiguous
+}
+
+// Value returns an account's cell in a column of the table, or "" if it has none.
+func (d *Directory) Value(account, column string) string {
+	entry, ok := d.Find(account)
+	if !ok {
+		return ""
+	}
+	if cell := table.Cell(entry.Cells, table.Find(d.Columns, table.Key(column))); !table.Missing(cell) {
+		return cell
+	}
+	return ""
+}
+
+// Has reports whether the table has a column.
+func (d *Directory) Has(column string) bool { return table.Find(d.Columns, table.Key(column)) >= 0 }

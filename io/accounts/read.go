@@ -1,0 +1,95 @@
+package accounts
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/io/source"
+	"github.com/perch/perch/io/table"
+	"github.com/perch/perch/model"
+)
+
+// The columns that may name an account, best first. A plain "id" is often a row
+// number or another registry's, so it comes last.
+var (
+	nameColumns = []string{"account", "screen_name", "handle", "username", "twitter", "twitter_handle"}
+	idColumns   = []string{"id_str", "did", "twitter_id", "account_id", "user_id", "id"}
+)
+
+// PartyColumn is the account table's column of parties.
+const PartyColumn = "party"
+
+// ReadTable adds the account table at path. An account that the directory
+// already knows keeps its name, and gains the row's.
+func (d *Directory) ReadTable(ctx context.Context, path string, options source.Options, tally model.Tally) (source.Digest, error) {
+	d.Path = path
+	rows := 0
+	digest, err := table.ReadRecords(ctx, path, options, [][]string{slices.Concat(nameColumns, idColumns)}, func(r table.Record) error {
+		d.Columns = r.Keys
+		cell := func(candidates []string) string {
+			if text := table.Cell(r.Cells, table.Find(r.Keys, candidates...)); !table.Missing(text) {
+				return table.Unguard(text)
+			}
+			return ""
+		}
+		id := cell(idColumns)
+		account := model.Account{Name: cmp.Or(cell(nameColumns), id), ID: id}
+		if account.Name == "" {
+			tally[model.UnnamedAccountRows]++
+			return nil
+		}
+		for _, name := range []string{account.Name, account.ID} {
+			if table.InExponentForm(name) {
+				return r.Errorf("%s", table.DamagedID(name))
+			}
+		}
+		rows++
+		return d.addRow(account, r, tally)
+	})
+	if err == nil && rows == 0 {
+		err = fault.Inputf("%s lists no accounts; add rows below its header, or leave input.accounts out", path)
+	}
+	return digest, err
+}
+
+func (d *Directory) addRow(account model.Account, r table.Record, tally model.Tally) error {
+	i, known := d.match(account)
+	if !known {
+		i = d.add(account)
+	}
+	d.index(i, account)
+	entry := &d.Entries[i]
+	entry.ID = cmp.Or(entry.ID, account.ID)
+	if entry.Cells == nil {
+		entry.Cells = slices.Clone(r.Cells)
+		return nil
+	}
+	tally[model.RepeatedAccountRows]++
+	for c, cell := range r.Cells {
+		if table.Missing(entry.Cells[c]) {
+			entry.Cells[c] = cell
+		} else if r.Keys[c] == PartyColumn && !table.Missing(cell) && !strings.EqualFold(cell, entry.Cells[c]) {
+			return r.Errorf("%s is in party %s here, but in %s above; keep one row", account.Name, cell, entry.Cells[c])
+		}
+	}
+	return nil
+}
+
+// match returns the entry that a row describes. Rows whose names differ only in
+// case are two accounts: that is how a table tells opaque ids apart.
+func (d *Directory) match(account model.Account) (int, bool) {
+	if i, ok := d.byID[account.ID]; ok {
+		return i, true
+	}
+	i, ok := d.find(account.Name)
+	if ok && d.Entries[i].Cells != nil {
+		return i, strings.TrimPrefix(d.Entries[i].Name, "@") == strings.TrimPrefix(account.Name, "@")
+	}
+	if !ok {
+		i, ok = d.byName[account.ID] // a fit that names its accounts by id
+	}
+	return i, ok
+}

@@ -1,0 +1,78 @@
+// Package fitdir reads and writes the portable fit: a folder that holds all that
+// stage two needs, and nothing about any user.
+//
+//	fit.json      format and family, and optional keys
+//	accounts.csv  account, and id if known; row j is index j
+//	draws.csv     gamma, mu_beta, sigma_beta, alpha.j and phi.j; a row for each draw
+package fitdir
+
+import (
+	"regexp"
+	"strconv"
+
+	"github.com/perch/perch/internal/digest"
+	"github.com/perch/perch/model"
+)
+
+// Format is the newest version of the layout, and the one that is written.
+const Format = 1
+
+// The files of a fit.
+const (
+	metaFile     = "fit.json"
+	accountsFile = "accounts.csv"
+	DrawsFile    = "draws.csv"
+)
+
+// Files matches the names of a fit's files.
+var Files = regexp.MustCompile(`^(fit\.json|accounts\.csv|draws\.csv)$`)
+
+// Meta is fit.json.
+type Meta struct {
+	Format int          `json:"format"`
+	Family model.Family `json:"family"`
+	// Source names the Stan program, or the file that the fit was imported from.
+	Source string `json:"source,omitempty"`
+	// Chains says how many equal runs of rows draws.csv holds.
+	Chains int `json:"chains,omitempty"`
+	// Shortfall, if not empty, says how stage one missed its limits.
+	Shortfall string `json:"shortfall,omitempty"`
+}
+
+// Saved is a fit with its description.
+type Saved struct {
+	*model.Fit
+	Meta Meta
+}
+
+// Hash identifies the fit's accounts and draws.
+func (s Saved) Hash() string {
+	parts := []any{s.Family, s.Names()}
+	for _, d := range s.Draws {
+		parts = append(parts, []float64{d.Gamma, d.MuBeta, d.SigmaBeta}, d.Alpha, d.Phi)
+	}
+	return digest.Of(parts...)
+}
+
+// scalar is a column of draws.csv.
+type scalar struct {
+	name string
+	of   func(*model.Draw) *float64
+	// Values outside these bounds are no fit of this model.
+	least, most float64
+}
+
+func scalars(accounts int) []scalar {
+	list := []scalar{
+		{"gamma", func(d *model.Draw) *float64 { return &d.Gamma }, 0, 1000},
+		{"mu_beta", func(d *model.Draw) *float64 { return &d.MuBeta }, -500, 500},
+		{"sigma_beta", func(d *model.Draw) *float64 { return &d.SigmaBeta }, 0.001, 100},
+	}
+	for j := range accounts {
+		list = append(list, scalar{"alpha." + strconv.Itoa(j+1), func(d *model.Draw) *float64 { return &d.Alpha[j] }, -5000, 5000})
+	}
+	for j := range accounts {
+		list = append(list, scalar{"phi." + strconv.Itoa(j+1), func(d *model.Draw) *float64 { return &d.Phi[j] }, -100, 100})
+	}
+	return list
+}

@@ -1,0 +1,133 @@
+package follows
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/io/source"
+)
+
+// File is one input file.
+type File struct {
+	Path string
+	// OneOfMany says that it came from a folder, a glob or a list of files, and
+	// so may be the follower list of the account that it is named after.
+	OneOfMany bool
+}
+
+// Files is what a job's input.follows stands for.
+type Files struct {
+	Patterns []string
+	List     []File
+	// Bytes is their size on disk.
+	Bytes int64
+	// Ignored counts the entries of folders that cannot hold follows.
+	Ignored int
+}
+
+func (f Files) String() string { return strings.Join(f.Patterns, ", ") }
+
+var (
+	rEndings    = []string{".rda", ".rdata", ".rds"}
+	jsonEndings = []string{".jsonl", ".ndjson", ".json"}
+	// dataEndings are not part of an account's name. Other dots are: handles have them.
+	dataEndings  = slices.Concat(rEndings, jsonEndings, []string{".txt", ".csv", ".tsv", ".dat", ".parquet"})
+	otherEndings = []string{".md", ".pdf", ".log", ".r", ".yaml", ".yml", ".docx", ".xlsx", ".png", ".html", ".ini", ".db"}
+)
+
+func ending(path string) string { return strings.ToLower(filepath.Ext(source.TrimCompression(path))) }
+
+func isRName(path string) bool    { return slices.Contains(rEndings, ending(path)) }
+func isJSONName(path string) bool { return slices.Contains(jsonEndings, ending(path)) }
+
+// account returns the account that a follower list is named after.
+func (f File) account() string {
+	name := source.TrimCompression(filepath.Base(f.Path))
+	if slices.Contains(dataEndings, ending(name)) {
+		return strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	return name
+}
+
+// Expand lists the files that paths, folders and globs stand for, each once.
+// The account table is left out of folders and globs.
+func Expand(patterns []string, accountTable string) (Files, error) {
+	files := Files{Patterns: patterns}
+	table, _ := os.Stat(accountTable) // nil if there is none
+	seen := map[string]bool{}
+	for _, pattern := range patterns {
+		paths, many, err := expand(pattern)
+		if err != nil {
+			return files, err
+		}
+		before := len(files.List)
+		for _, path := range paths {
+			info, err := os.Stat(path)
+			switch {
+			case err != nil:
+				return files, source.Unreadable(path, err)
+			case many && (isHidden(info.Name()) || table != nil && os.SameFile(info, table)):
+			case many && (info.IsDir() || isDocument(info.Name())):
+				files.Ignored++
+			case seen[filepath.Clean(path)]:
+				before--
+			default:
+				seen[filepath.Clean(path)] = true
+				files.List = append(files.List, File{path, many || len(patterns) > 1})
+				files.Bytes += info.Size()
+			}
+		}
+		if len(files.List) == before {
+			return files, fault.Inputf("%s holds no files of follows; check input.follows", pattern)
+		}
+	}
+	return files, nil
+}
+
+func expand(pattern string) (paths []string, many bool, err error) {
+	info, err := os.Stat(pattern)
+	switch {
+	case err == nil && info.IsDir():
+		entries, err := os.ReadDir(pattern)
+		if err != nil {
+			return nil, true, source.Unreadable(pattern, err)
+		}
+		for _, entry := range entries {
+			paths = append(paths, filepath.Join(pattern, entry.Name()))
+		}
+		return paths, true, nil
+	case err != nil && strings.ContainsAny(pattern, "*?["):
+		if paths, err = filepath.Glob(quoteFolder(pattern)); err != nil {
+			return nil, true, fault.Inputf("input.follows: %q is not a valid glob; close its brackets", pattern)
+		}
+		return paths, true, nil
+	default:
+		return []string{pattern}, false, nil
+	}
+}
+
+// quoteFolder keeps a glob from reading the name of a real folder, such as
+// "wave [2]", as a pattern.
+func quoteFolder(pattern string) string {
+	for dir := filepath.Dir(pattern); dir != "." && dir != "/"; dir = filepath.Dir(dir) {
+		if rest, ok := strings.CutPrefix(filepath.Clean(pattern), dir); ok {
+			if _, err := os.Stat(dir); err == nil {
+				return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(dir) + rest
+			}
+		}
+	}
+	return pattern
+}
+
+// isHidden reports whether a file is one of those that systems and tools leave about.
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || strings.HasSuffix(name, "~") || name == "_SUCCESS"
+}
+
+func isDocument(name string) bool {
+	stem := strings.TrimSuffix(strings.ToUpper(name), ".TXT")
+	return slices.Contains(otherEndings, ending(name)) || stem == "README" || stem == "LICENSE"
+}

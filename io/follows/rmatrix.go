@@ -1,0 +1,138 @@
+package follows
+
+import (
+	"iter"
+	"math"
+	"regexp"
+	"slices"
+
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/io/rdata"
+	"github.com/perch/perch/io/table"
+	"github.com/perch/perch/model"
+)
+
+// sparseClass matches the Matrix package's sparse classes: the type of the
+// values, then general, triangular or symmetric, then by column, row or triplet.
+var sparseClass = regexp.MustCompile(`^[dlni]([gts])([CRT])Matrix$`)
+
+func isSparse(o *rdata.Object) bool { return slices.ContainsFunc(o.Class(), sparseClass.MatchString) }
+
+type cell struct {
+	row, column int
+	value       float64
+}
+
+// readMatrix reads a numeric or logical matrix, dense or sparse.
+func (r *reader) readMatrix(path string, matrix *rdata.Object) error {
+	r.sawOtherShape = true
+	rows, columns, _ := matrix.Dim()
+	names, all := matrix.Attribute("dimnames"), denseCells(matrix, rows)
+	if isSparse(matrix) {
+		var ok bool
+		if rows, columns, all, ok = sparseCells(matrix); !ok {
+			return fault.Inputf("%s is not a valid general sparse matrix; save as(x, \"generalMatrix\")", path)
+		}
+		names = matrix.Attribute("Dimnames")
+	}
+	rowNames, columnNames := names.At(0).Texts(), names.At(1).Texts()
+	if len(columnNames) != columns {
+		return fault.Inputf("%s has no column names; set colnames() to the accounts", path)
+	}
+	if len(rowNames) != rows {
+		if rows > rdata.MaxBytes/32 {
+			return fault.Inputf("%s has %d rows and no row names; set rownames() to the users", path, rows)
+		}
+		rowNames = make([]string, rows)
+		for i := range rowNames {
+			rowNames[i] = numberedUser(i + 1)
+		}
+	}
+
+	place := &objectRows{path: path}
+	cells, err := r.newMatrixCells(rowNames[:min(rows, 10_000)], columnNames, -1, place)
+	if err != nil {
+		return err
+	}
+	for i, name := range rowNames {
+		if place.next = i + 1; table.Missing(name) {
+			return fault.Inputf("%s: the row has no name; set rownames() to the users", table.Place(place))
+		}
+		if err := checkID(name, place); err != nil {
+			return err
+		}
+		cells.addRow(name)
+	}
+	for c := range all {
+		count, ok := wholeCount(c.value)
+		switch {
+		case c.row < 0 || c.row >= rows || c.column < 0 || c.column >= columns:
+			return fault.Inputf("%s has a cell outside its own dimensions; save it again", path)
+		case math.IsNaN(c.value):
+			r.Tally[model.MissingCells]++
+		case !ok:
+			return fault.Inputf("%s[%d, %d] is %g, and not 0, 1 or a count; name the follow matrix with input.object",
+				path, c.row+1, c.column+1, c.value)
+		default:
+			cells.add(rowNames[c.row], c.column, count)
+		}
+	}
+	return nil
+}
+
+// denseCells yields the cells that are not zero.
+func denseCells(matrix *rdata.Object, rows int) iter.Seq[cell] {
+	return func(yield func(cell) bool) {
+		for i := range matrix.Len() {
+			if x := matrix.Number(i); x != 0 && !yield(cell{i % rows, i / rows, x}) {
+				return
+			}
+		}
+	}
+}
+
+func sparseCells(matrix *rdata.Object) (rows, columns int, all iter.Seq[cell], ok bool) {
+	class := sparseClass.FindStringSubmatch(matrix.Class()[0])
+	dim, values := matrix.Attribute("Dim"), matrix.Attribute("x")
+	if class == nil || class[1] != "g" || !dim.Is(rdata.Integer) || dim.Len() != 2 {
+		return 0, 0, nil, false
+	}
+	i, j := indexes(matrix, "i"), indexes(matrix, "j")
+	switch class[2] {
+	case "C":
+		j = uncompress(indexes(matrix, "p"), len(i))
+	case "R":
+		i = uncompress(indexes(matrix, "p"), len(j))
+	}
+	ok = len(i) == len(j) && dim.Ints[0] >= 0 &&
+		(values == nil || values.Is(rdata.Real, rdata.Logical, rdata.Integer) && values.Len() == len(i))
+	return int(dim.Ints[0]), int(dim.Ints[1]), func(yield func(cell) bool) {
+		for k := range i {
+			c := cell{int(i[k]), int(j[k]), 1}
+			if values != nil {
+				c.value = values.Number(k)
+			}
+			if !yield(c) {
+				return
+			}
+		}
+	}, ok
+}
+
+func indexes(matrix *rdata.Object, slot string) []int32 {
+	if o := matrix.Attribute(slot); o.Is(rdata.Integer) {
+		return o.Ints
+	}
+	return nil
+}
+
+// uncompress turns the start of each column into the column of each of n cells.
+func uncompress(starts []int32, n int) []int32 {
+	out := make([]int32, 0, n)
+	for column := 1; column < len(starts); column++ {
+		for len(out) < min(int(starts[column]), n) {
+			out = append(out, int32(column-1))
+		}
+	}
+	return out
+}

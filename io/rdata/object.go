@@ -1,0 +1,148 @@
+// Package rdata reads the files that R's save and saveRDS write: versions 2 and 3
+// of the XDR format, as "R Internals", section 1.8, describes it. It keeps data,
+// and passes over functions and environments.
+package rdata
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/perch/perch/io/table"
+)
+
+// Kind is the type of an object's elements.
+type Kind int
+
+// The kinds of object. Other is anything with no data of its own: NULL, a
+// function, or an S4 object, whose slots are its attributes.
+const (
+	Other Kind = iota
+	Logical
+	Integer
+	Real
+	String
+	List
+)
+
+// Object is an R value. The methods of a nil *Object treat it as NULL.
+type Object struct {
+	Kind Kind
+	// Ints holds Logical and Integer elements.
+	Ints    []int32
+	Reals   []float64
+	Strings []string // NA is ""
+	Items   []*Object
+
+	attributes map[string]*Object
+	// tags names the items of a pairlist, which has no names attribute.
+	tags []string
+}
+
+const naInteger = math.MinInt32
+
+// Len returns the number of elements.
+func (o *Object) Len() int {
+	if o == nil {
+		return 0
+	}
+	return len(o.Ints) + len(o.Reals) + len(o.Strings) + len(o.Items)
+}
+
+// Is reports whether the object is of one of the kinds.
+func (o *Object) Is(kinds ...Kind) bool { return o != nil && slices.Contains(kinds, o.Kind) }
+
+// Attribute returns an attribute or an S4 slot, or nil.
+func (o *Object) Attribute(name string) *Object {
+	if o == nil {
+		return nil
+	}
+	return o.attributes[name]
+}
+
+// Class returns the object's classes.
+func (o *Object) Class() []string { return o.Attribute("class").Texts() }
+
+// Names returns the names of a list's items.
+func (o *Object) Names() []string {
+	if o != nil && o.tags != nil {
+		return o.tags
+	}
+	return o.Attribute("names").Texts()
+}
+
+// At returns item i of a list, or nil.
+func (o *Object) At(i int) *Object {
+	if o == nil || i < 0 || i >= len(o.Items) {
+		return nil
+	}
+	return o.Items[i]
+}
+
+// Item returns the item of a list with that name, or nil.
+func (o *Object) Item(name string) *Object { return o.At(slices.Index(o.Names(), name)) }
+
+// Dim returns the rows and columns of a dense matrix.
+func (o *Object) Dim() (rows, columns int, ok bool) {
+	dim := o.Attribute("dim")
+	if !dim.Is(Integer) || dim.Len() != 2 {
+		return 0, 0, false
+	}
+	rows, columns = int(dim.Ints[0]), int(dim.Ints[1])
+	return rows, columns, rows > 0 && columns > 0 && rows*columns == o.Len()
+}
+
+// Number returns element i of a logical or numeric vector. NA is NaN.
+func (o *Object) Number(i int) float64 {
+	switch {
+	case o.Kind == Real:
+		return o.Reals[i]
+	case o.Ints == nil || o.Ints[i] == naInteger:
+		return math.NaN()
+	default:
+		return float64(o.Ints[i])
+	}
+}
+
+// Text returns a function that writes element i as a cell of a table would have
+// it. NA is "".
+func (o *Object) Text() func(i int) string {
+	class, levels := o.Class(), o.Attribute("levels")
+	switch {
+	case o.Is(String):
+		return func(i int) string { return o.Strings[i] }
+	case o.Is(Integer) && levels.Is(String):
+		return func(i int) string { return table.Cell(levels.Strings, int(o.Ints[i])-1) }
+	case o.Is(Real) && slices.Contains(class, "integer64"): // bit64 keeps int64s in a double's bits
+		return func(i int) string {
+			if n := int64(math.Float64bits(o.Reals[i])); n != math.MinInt64 {
+				return strconv.FormatInt(n, 10)
+			}
+			return ""
+		}
+	case o.Is(Logical, Integer, Real):
+		return func(i int) string {
+			if x := o.Number(i); !math.IsNaN(x) {
+				return table.FormatFloatID(x)
+			}
+			return ""
+		}
+	default:
+		return func(int) string { return "" }
+	}
+}
+
+// Texts returns the Text of every element.
+func (o *Object) Texts() []string {
+	if o == nil {
+		return nil
+	}
+	if o.Kind == String {
+		return o.Strings
+	}
+	texts, text := make([]string, o.Len()), o.Text()
+	for i := range texts {
+		texts[i] = text(i)
+	}
+	return texts
+}

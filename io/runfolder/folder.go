@@ -1,0 +1,208 @@
+// Package runfolder keeps the folder that a job writes its results to.
+//
+// Every file appears whole or not at all. run.json lists what is perch's, and
+// nothing else is ever replaced or removed.
+package runfolder
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/perch/perch/internal/atomicfile"
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/io/fitdir"
+	"github.com/perch/perch/io/table"
+)
+
+// The names in a run folder.
+const (
+	RecordFile     = "run.json"
+	AccountsFile   = "accounts.csv"
+	ParametersFile = "parameters.csv"
+	FitDir         = "fit"
+	StanDir        = "stan"
+	// EarlierDir keeps the users' tables that other stage-two settings replaced.
+	EarlierDir = "earlier"
+	// WorkDir holds the locks, and the saved parts of unfinished work.
+	WorkDir = ".perch"
+)
+
+// UsersFile returns the name of the users' table.
+func UsersFile(format table.Format) string { return "users." + string(format) }
+
+// ownFiles matches, for each output that is a folder, what perch puts in it.
+var ownFiles = map[string]*regexp.Regexp{
+	FitDir:     fitdir.Files,
+	StanDir:    regexp.MustCompile(`^(partial-)?(model|data|metric|mode|laplace|warmup|chain)(-start|(-\d+)*)(-init|-hessian|_metric)?\.(stan|json|csv|log|done)$`),
+	EarlierDir: regexp.MustCompile(`^[0-9a-f]{8}-(users\.csv|users\.parquet|run\.json)$`),
+}
+
+// Folder is a run folder that this process has locked.
+type Folder struct {
+	Dir string
+	// Record is what run.json holds, or will when Save is called.
+	Record *Record
+	lock   *flock.Flock
+}
+
+// Open creates the folder if need be, and locks it. Shards share the lock with
+// each other; any other process needs it alone.
+func Open(dir string, shared bool) (*Folder, error) {
+	// Scores of private people are for their researcher alone, until shared.
+	err := errors.Join(os.MkdirAll(filepath.Dir(filepath.Clean(dir)), 0o777), os.MkdirAll(dir, 0o700), os.MkdirAll(filepath.Join(dir, WorkDir), 0o777))
+	if err != nil {
+		return nil, fault.Inputf("output.dir: cannot create %s (%w); choose another folder", dir, firstCause(err))
+	}
+	f := &Folder{Dir: dir, lock: flock.New(filepath.Join(dir, WorkDir, "lock"))}
+	try := f.lock.TryLock
+	if shared {
+		try = f.lock.TryRLock
+	}
+	if locked, err := try(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, fault.Inputf("another perch is working in %s; wait for it, or choose another output.dir", dir)
+	}
+	if err := f.reload(); err != nil {
+		f.Close()
+		return nil, err
+	}
+	if !shared {
+		return f, f.removeOutputs(append(slices.Clone(f.Record.Outputs), RecordFile), true)
+	}
+	return f, nil
+}
+
+func firstCause(err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		return inner.Err
+	}
+	return err
+}
+
+func (f *Folder) reload() (err error) {
+	if f.Record, err = ReadRecord(f.Dir); errors.Is(err, ErrNoRecord) {
+		f.Record, err = &Record{Status: Unfinished}, nil
+		if _, statErr := os.Lstat(f.Path(RecordFile)); statErr == nil {
+			err = notOurs(f.Path(RecordFile))
+		}
+	}
+	return err
+}
+
+// Close releases the folder.
+func (f *Folder) Close() { _ = f.lock.Close() } // it ends with the process anyway
+
+// Path returns the path of a name in the folder.
+func (f *Folder) Path(name ...string) string { return filepath.Join(f.Dir, filepath.Join(name...)) }
+
+// Update lets change alter the record while no shard does, and saves it.
+func (f *Folder) Update(ctx context.Context, change func(*Record) error) error {
+	turn := flock.New(f.Path(WorkDir, "record.lock"))
+	if _, err := turn.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return err
+	}
+	defer turn.Close()
+	if err := f.reload(); err != nil {
+		return err
+	}
+	if err := change(f.Record); err != nil {
+		return err
+	}
+	return f.Save()
+}
+
+// Save writes run.json.
+func (f *Folder) Save() error {
+	f.Record.Format = Format
+	return atomicfile.WriteJSON(f.Path(RecordFile), f.Record)
+}
+
+// Reserve lists names as perch's, unless a file of someone else's has one. Save
+// the record before writing to them.
+func (f *Folder) Reserve(names ...string) error {
+	for _, name := range names {
+		if slices.Contains(f.Record.Outputs, name) {
+			continue
+		}
+		if info, err := os.Lstat(f.Path(name)); err == nil && (!info.IsDir() || f.holdsOwnNames(name)) {
+			return notOurs(f.Path(name))
+		}
+		f.Record.Outputs = append(f.Record.Outputs, name)
+	}
+	return nil
+}
+
+func (f *Folder) holdsOwnNames(dir string) bool {
+	entries, _ := os.ReadDir(f.Path(dir))
+	return ownFiles[dir] == nil || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return ownFiles[dir].MatchString(e.Name()) })
+}
+
+func notOurs(path string) error {
+	return fault.Inputf("%s exists, and perch did not write it; move it, or choose another output.dir", path)
+}
+
+// Remove deletes those of the names that are perch's.
+func (f *Folder) Remove(names ...string) error {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(f.Record.Outputs, name) })
+	if err := f.removeOutputs(names, false); err != nil {
+		return err
+	}
+	f.Record.Outputs = slices.DeleteFunc(f.Record.Outputs, func(name string) bool { return slices.Contains(names, name) })
+	return nil
+}
+
+func (f *Folder) removeOutputs(names []string, onlyPending bool) error {
+	for _, name := range names {
+		if !filepath.IsLocal(name) {
+			continue // run.json is only a file, and may have been edited
+		}
+		dir, files := f.Path(name), ownFiles[name]
+		if files == nil {
+			dir, files = filepath.Dir(dir), regexp.MustCompile("^"+regexp.QuoteMeta(filepath.Base(name))+"$")
+		}
+		if err := atomicfile.RemoveMatching(dir, files, onlyPending); err != nil {
+			return err
+		}
+		if dir != filepath.Clean(f.Dir) && !onlyPending {
+			_ = syscall.Rmdir(dir) // it stays if it holds anything else
+		}
+	}
+	return nil
+}
+
+// CheckInputs refuses a folder whose results would replace an input, or be read
+// as one.
+func CheckInputs(dir string, inputs []string) error {
+	outputs := []string{"", RecordFile, AccountsFile, ParametersFile, UsersFile(table.CSVFormat), UsersFile(table.ParquetFormat)}
+	for sub, own := range ownFiles {
+		entries, _ := os.ReadDir(filepath.Join(dir, sub))
+		for _, entry := range entries {
+			if own.MatchString(entry.Name()) {
+				outputs = append(outputs, filepath.Join(sub, entry.Name()))
+			}
+		}
+	}
+	var existing []fs.FileInfo
+	for _, name := range outputs {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			existing = append(existing, info)
+		}
+	}
+	for _, input := range inputs {
+		info, err := os.Stat(input)
+		if err == nil && slices.ContainsFunc(existing, func(output fs.FileInfo) bool { return os.SameFile(info, output) }) {
+			return fault.Inputf("the results in %s would overwrite or mix with the input %s; choose another output.dir (--out)", dir, input)
+		}
+	}
+	return nil
+}

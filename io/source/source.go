@@ -1,0 +1,169 @@
+// Package source opens the files that people bring. It undoes their compression,
+// decodes their text, and hashes what it reads.
+package source
+
+import (
+	"bufio"
+	"compress/bzip2"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"hash"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+
+	"github.com/perch/perch/internal/fault"
+)
+
+const bufferSize = 1 << 16
+
+// Options apply to every file of a job.
+type Options struct {
+	// Encoding names the text encoding of files with no byte order mark. The
+	// default is UTF-8.
+	Encoding string
+	// OnRead, if not nil, is told how many bytes each read takes from disk.
+	OnRead func(bytes int)
+}
+
+// File is an open file. Its Reader yields the decompressed bytes.
+type File struct {
+	*bufio.Reader
+	Path     string
+	encoding string
+	disk     *diskReader
+	release  func()
+}
+
+// Digest identifies a file's content.
+type Digest struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+}
+
+// Open opens a file that is plain, or compressed with gzip, zstd, bzip2 or xz.
+// Reads fail once ctx is cancelled.
+func Open(ctx context.Context, path string, options Options) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, Unreadable(path, err)
+	}
+	f := &File{Path: path, encoding: options.Encoding, release: func() {}}
+	f.disk = &diskReader{file: file, hash: sha256.New(), stopped: func() error { return context.Cause(ctx) }, onRead: options.OnRead}
+	f.Reader = bufio.NewReaderSize(f.disk, bufferSize)
+
+	var content io.Reader = f.Reader
+	switch {
+	case f.StartsWith("\x1f\x8b"):
+		content, err = gzip.NewReader(content)
+	case f.StartsWith("\x28\xb5\x2f\xfd"), f.StartsWith("\x50\x2a\x4d\x18"): // pzstd starts with a skippable frame
+		var decoder *zstd.Decoder
+		if decoder, err = zstd.NewReader(content, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1<<31)); err == nil {
+			content, f.release = decoder, decoder.Close
+		}
+	case f.StartsWith("\xfd7zXZ"):
+		content, err = xz.NewReader(content)
+	case f.StartsWith("BZh") && f.hasAt(4, "1AY&SY"):
+		content = bzip2.NewReader(content)
+	default:
+		return f, nil
+	}
+	if err != nil {
+		f.Close()
+		return nil, damaged(path, err)
+	}
+	f.Reader = bufio.NewReaderSize(archiveReader{content, path}, bufferSize)
+	return f, nil
+}
+
+// StartsWith reports whether the unread bytes start with magic.
+func (f *File) StartsWith(magic string) bool { return f.hasAt(0, magic) }
+
+func (f *File) hasAt(offset int, magic string) bool {
+	head, _ := f.Peek(offset + len(magic)) // the next read meets the same error
+	return len(head) > offset && string(head[offset:]) == magic
+}
+
+// Digest reads what is left of the file, which checks an archive's checksum.
+func (f *File) Digest() (Digest, error) {
+	_, err := io.Copy(io.Discard, f.Reader)
+	return Digest{f.Path, hex.EncodeToString(f.disk.hash.Sum(nil))}, err
+}
+
+// Close releases the file.
+func (f *File) Close() {
+	f.release()
+	_ = f.disk.file.Close() // nothing was written
+}
+
+// Unreadable explains why a path could not be opened or read.
+func Unreadable(path string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fault.Inputf("%s does not exist; check the path, which in a job file is relative to that file", path)
+	}
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	return fault.Inputf("%s cannot be read: %w", path, err)
+}
+
+// TrimCompression removes the ending that marks a name as compressed.
+func TrimCompression(name string) string {
+	for _, ending := range []string{".gz", ".zst", ".zstd", ".bz2", ".xz"} {
+		if strings.HasSuffix(strings.ToLower(name), ending) {
+			return name[:len(name)-len(ending)]
+		}
+	}
+	return name
+}
+
+type diskReader struct {
+	file    *os.File
+	hash    hash.Hash
+	stopped func() error
+	onRead  func(int)
+}
+
+func (r *diskReader) Read(p []byte) (int, error) {
+	if err := r.stopped(); err != nil {
+		return 0, err
+	}
+	n, err := r.file.Read(p)
+	r.hash.Write(p[:n])
+	if r.onRead != nil {
+		r.onRead(n)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = Unreadable(r.file.Name(), err)
+	}
+	return n, err
+}
+
+// archiveReader names the file in a decompressor's errors.
+type archiveReader struct {
+	io.Reader
+	path string
+}
+
+func (r archiveReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = damaged(r.path, err)
+	}
+	return n, err
+}
+
+func damaged(path string, err error) error {
+	if errors.Is(err, context.Canceled) {
+		return err
+	}
+	// The cause is not wrapped, so that no reader mistakes it for the file's end.
+	return fault.Inputf("%s is a damaged or truncated archive (%s); copy or download it again", path, err.Error())
+}

@@ -1,0 +1,48 @@
+package mh
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/perch/perch/model"
+)
+
+// block is a run of consecutive users.
+type block struct {
+	patterns []uint32 // of each user
+	newUsers []int    // those whose pattern no earlier user has
+}
+
+func newBlock(seen *patterns, first, size int) block {
+	b := block{patterns: make([]uint32, size)}
+	for i := range b.patterns {
+		var isNew bool
+		if b.patterns[i], isNew = seen.number(first + i); isNew {
+			b.newUsers = append(b.newUsers, first+i)
+		}
+	}
+	return b
+}
+
+// scoreNew returns the scores of b.newUsers. Users with equally many follows
+// read the same table, so they are taken together while it is in the cache.
+func (b block) scoreNew(ctx context.Context, worker scorer, f *model.Follows) []model.Score {
+	order := make([]int, len(b.newUsers))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(f.Degree(b.newUsers[i]), f.Degree(b.newUsers[j])) })
+	scores := make([]model.Score, len(order))
+	for _, i := range order {
+		switch follows := f.Of(b.newUsers[i]); {
+		case ctx.Err() != nil:
+			return nil
+		case len(follows) == 0:
+			scores[i] = unscored()
+		default:
+			scores[i] = worker.score(follows, hashPattern(follows))
+		}
+	}
+	return scores
+}

@@ -1,0 +1,64 @@
+package mh
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/perch/perch/model"
+)
+
+// moments holds E[x] and E[x²].
+type moments struct{ mean, meanSquare float64 }
+
+func momentsOf(draws []float64) moments {
+	n := float64(len(draws))
+	return moments{floats.Sum(draws) / n, floats.Dot(draws, draws) / n}
+}
+
+func (m moments) sd() float64 { return math.Sqrt(max(m.meanSquare-m.mean*m.mean, 0)) }
+
+func newScore(theta moments, lo, hi float64, beta moments, rhat, ess float64) model.Score {
+	return model.Score{
+		Theta: float32(theta.mean), ThetaSD: float32(theta.sd()),
+		ThetaLo: float32(lo), ThetaHi: float32(hi),
+		Beta: float32(beta.mean), BetaSD: float32(beta.sd()),
+		Rhat: float32(rhat), ESS: float32(ess),
+	}
+}
+
+func unscored() model.Score {
+	nan := math.NaN()
+	score := newScore(moments{nan, nan}, nan, nan, moments{nan, nan}, nan, nan)
+	score.Status = model.NoFittedAccount
+	return score
+}
+
+// tails finds a sample's central interval without sorting all of it.
+type tails struct{ outer []float64 }
+
+// interval returns the order statistics that leave, on average, LowerTail of the
+// probability outside each: those of rank (n + 1) · LowerTail from either end.
+func (t *tails) interval(draws []float64, m moments) (lo, hi float64) {
+	return t.lowerTail(draws, 1, m), -t.lowerTail(draws, -1, m)
+}
+
+func (t *tails) lowerTail(draws []float64, sign float64, m moments) float64 {
+	whole, part := math.Modf(float64(len(draws)+1) * model.LowerTail)
+	rank := int(whole)
+	// About 5% of the draws lie past the first cut, which is usually enough.
+	for _, cut := range [...]float64{sign*m.mean - 1.6*m.sd(), sign*m.mean - m.sd(), math.Inf(1)} {
+		t.outer = t.outer[:0]
+		for _, x := range draws {
+			if sign*x <= cut {
+				t.outer = append(t.outer, sign*x)
+			}
+		}
+		if len(t.outer) > rank {
+			break
+		}
+	}
+	slices.Sort(t.outer)
+	return t.outer[rank-1] + part*(t.outer[rank]-t.outer[rank-1])
+}

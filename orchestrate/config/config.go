@@ -1,0 +1,116 @@
+// Package config reads a job's settings. Flags beat PERCH_* variables, which beat
+// the job file, which beats the defaults.
+//
+// Viper does that layering. It is given every value as the text that the user
+// typed, and the keys parse it strictly: left to itself it would read the anchor
+// 0123 as 83, and 10.9 users as 10.
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/perch/perch/io/table"
+	"github.com/perch/perch/mh"
+	"github.com/perch/perch/model"
+)
+
+// Config is a job. docs/job-file.md describes each key.
+type Config struct {
+	Input   Input   `json:"input"`
+	Anchors Anchors `json:"anchors"`
+	Seed    uint32  `json:"seed"`
+	Workers int     `json:"workers"`
+	Sample  Sample  `json:"sample"`
+	Stage1  Stage1  `json:"stage1"`
+	Stage2  Stage2  `json:"stage2"`
+	Output  Output  `json:"output"`
+	CmdStan CmdStan `json:"cmdstan"`
+
+	// File is the job file, or "".
+	File string `json:"-"`
+}
+
+// Input says where the data are and how to read them.
+type Input struct {
+	Follows       []string `json:"follows"`
+	Accounts      string   `json:"accounts"`
+	UserColumn    string   `json:"user_column"`
+	AccountColumn string   `json:"account_column"`
+	Object        string   `json:"object"`
+	Encoding      string   `json:"encoding"`
+}
+
+// Anchors name the parties or accounts on each side.
+type Anchors struct {
+	Left  []string `json:"left"`
+	Right []string `json:"right"`
+}
+
+// Sample says who enters stage one.
+type Sample struct {
+	Users        int `json:"users"`
+	MinFollows   int `json:"min_follows"`
+	MinFollowers int `json:"min_followers"`
+}
+
+// Stage1 steers the fit of the accounts.
+type Stage1 struct {
+	Model        string            `json:"model"`
+	Chains       int               `json:"chains"`
+	Draws        int               `json:"draws"`
+	Warmup       int               `json:"warmup"`
+	Retries      int               `json:"retries"`
+	MaxRhat      float64           `json:"max_rhat"`
+	MinESS       float64           `json:"min_ess"`
+	MaxDivergent float64           `json:"max_divergent"`
+	Enforce      bool              `json:"enforce"`
+	Sampler      map[string]string `json:"sampler"`
+}
+
+// Stage2 steers the scoring of the users.
+type Stage2 struct {
+	Method        mh.Method           `json:"method"`
+	Draws         int                 `json:"draws"`
+	InterestPrior model.InterestPrior `json:"interest_prior"`
+}
+
+// Output says where the results go.
+type Output struct {
+	Dir    string       `json:"dir"`
+	Format table.Format `json:"format"`
+}
+
+// CmdStan says where CmdStan is, and where perch may install and compile.
+type CmdStan struct {
+	Path  string `json:"path"`
+	Cache string `json:"cache"`
+}
+
+// Default returns the settings of a job that sets nothing.
+func Default() *Config {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		cache = ".cache" // there is no home folder
+	}
+	return &Config{
+		Seed:   1,
+		Sample: Sample{Users: 10_000, MinFollows: 11, MinFollowers: 20},
+		Stage1: Stage1{
+			Model: "marginal", Chains: 2, Draws: 500, Retries: 2,
+			MaxRhat: 1.03, MinESS: 400, MaxDivergent: 0.01, Enforce: true, Sampler: map[string]string{},
+		},
+		Stage2:  Stage2{Method: mh.Metropolis, Draws: 100, InterestPrior: model.WideInterest},
+		Output:  Output{Dir: "results", Format: table.CSVFormat},
+		CmdStan: CmdStan{Cache: filepath.Join(cache, "perch")},
+	}
+}
+
+// Cores returns how many workers to run.
+func (c *Config) Cores() int {
+	if c.Workers > 0 {
+		return c.Workers
+	}
+	return runtime.GOMAXPROCS(0)
+}

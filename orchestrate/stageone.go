@@ -1,0 +1,165 @@
+package orchestrate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/perch/perch/internal/atomicfile"
+	"github.com/perch/perch/internal/diagnostics"
+	"github.com/perch/perch/internal/digest"
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/internal/progress"
+	"github.com/perch/perch/io/fitdir"
+	"github.com/perch/perch/io/runfolder"
+	"github.com/perch/perch/model"
+	"github.com/perch/perch/orchestrate/config"
+	"github.com/perch/perch/stan"
+	"github.com/perch/perch/stan/models"
+	"github.com/perch/perch/stan/stageone"
+)
+
+// fitPlan is all that stage one needs of a job, without the rest of its data.
+type fitPlan struct {
+	Config  *config.Config
+	Source  *models.Source
+	Sample  *model.Follows
+	Anchors stageone.Anchors
+	// Accounts are the sample's, with their ids.
+	Accounts []model.Account
+	Table    accountTable
+}
+
+// accountTable is the accounts' table before it has estimates.
+type accountTable struct {
+	Rows      []model.AccountEstimate
+	WithParty bool
+}
+
+func limits(cfg *config.Config) model.Limits {
+	return model.Limits{MaxRhat: cfg.Stage1.MaxRhat, MinESS: cfg.Stage1.MinESS, MaxDivergent: cfg.Stage1.MaxDivergent}
+}
+
+// settings leaves out the workers, which do not change the draws.
+func (p *fitPlan) settings() stageone.Settings {
+	s := p.Config.Stage1
+	return stageone.Settings{
+		Seed: p.Config.Seed, Chains: s.Chains, Draws: s.Draws, Warmup: s.Warmup, Retries: s.Retries,
+		Limits: limits(p.Config), Sampler: s.Sampler,
+	}
+}
+
+func (p *fitPlan) key() string {
+	return digest.Of(p.Sample.Accounts, p.Sample.Starts, p.Sample.Edges, p.Anchors, p.settings(), p.Source.Files)
+}
+
+// fit returns the folder's fit if it is this plan's, and otherwise runs stage one.
+// Either way it writes the accounts' table.
+func (p *fitPlan) fit(ctx context.Context, folder *runfolder.Folder, report *progress.Reporter) (fitdir.Saved, error) {
+	saved, err := fitdir.Read(ctx, folder.Path(runfolder.FitDir))
+	if err == nil && saved.Hash() == folder.Record.FitHash {
+		report.Notef("Stage one is already done, in %s.", folder.Path(runfolder.FitDir))
+	} else if saved, err = p.runStageOne(ctx, folder, report); err != nil {
+		return saved, err
+	}
+	estimates := diagnostics.Accounts(saved.Fit, limits(p.Config))
+	if err := p.Table.write(folder, estimates); err != nil {
+		return saved, err
+	}
+
+	r := folder.Record
+	if warning := p.anchorWarning(estimates); warning != "" {
+		r.Warn(warning)
+	}
+	if d := r.StageOne.Diagnostics; !d.Converged && p.Config.Stage1.Enforce {
+		if r.Status != runfolder.Scored {
+			r.Status = runfolder.NotConverged
+		}
+		return saved, notConverged(saveRecord(folder, report), d.Shortfall, d.Advice, folder.Dir)
+	} else if !d.Converged {
+		r.Warn("Stage one missed perch's limits, which stage1.enforce waives: " + d.Shortfall + ".")
+	}
+	return saved, saveRecord(folder, report)
+}
+
+func notConverged(saving error, shortfall, advice, dir string) error {
+	if saving != nil {
+		return saving
+	}
+	return fmt.Errorf("%w: %s.\n%s\nThe draws are kept in %s. To score users with them all the same, set stage1.enforce: false",
+		fault.ErrNotConverged, shortfall, advice, dir)
+}
+
+func (p *fitPlan) runStageOne(ctx context.Context, folder *runfolder.Folder, report *progress.Reporter) (saved fitdir.Saved, err error) {
+	_, compiled, err := compile(ctx, p.Config, p.Source, report)
+	if err != nil {
+		return saved, err
+	}
+	folder.Record.Versions["cmdstan"], folder.Record.Versions["compiler"] = compiled.Version, compiled.Compiler
+	job := stageone.Job{
+		Model: compiled, Sample: p.Sample, Anchors: p.Anchors, Settings: p.settings(),
+		Dir: folder.Path(runfolder.StanDir), Report: report,
+	}
+	job.Workers = p.Config.Cores()
+	if err := os.MkdirAll(job.Dir, 0o777); err != nil {
+		return saved, err
+	}
+	if err := atomicfile.WriteBytes(folder.Path(runfolder.StanDir, "model.stan"), compiled.Source); err != nil {
+		return saved, err
+	}
+	result, err := stageone.Fit(ctx, job)
+	if err != nil {
+		return saved, err
+	}
+
+	result.Fit.Accounts = p.Accounts
+	saved = fitdir.Saved{Fit: result.Fit, Meta: fitdir.Meta{Source: filepath.Base(p.Source.Name), Shortfall: result.Convergence.Shortfall}}
+	if err := cmp.Or(folder.WriteParameters(result.Parameters), fitdir.Write(folder.Path(runfolder.FitDir), saved)); err != nil {
+		return saved, err
+	}
+	folder.Record.FitHash, folder.Record.StageOne.Diagnostics = saved.Hash(), &result.Convergence
+	return saved, saveRecord(folder, report)
+}
+
+// compile returns a program compiled. If it fails after finding CmdStan, it still
+// returns that.
+func compile(ctx context.Context, cfg *config.Config, source *models.Source, report *progress.Reporter) (*stan.CmdStan, *stan.Model, error) {
+	cmdStan, err := stan.Setup{Path: cfg.CmdStan.Path, Cache: cfg.CmdStan.Cache}.Ensure(ctx, report)
+	if err != nil {
+		return nil, nil, err
+	}
+	program, err := source.Load(ctx, cmdStan)
+	if err != nil {
+		return cmdStan, nil, err
+	}
+	compiled, err := cmdStan.Build(ctx, program, report)
+	return cmdStan, compiled, err
+}
+
+func (p *fitPlan) anchorWarning(estimates []model.AccountEstimate) string {
+	phi := make([]float64, len(estimates))
+	for j, e := range estimates {
+		phi[j] = e.Phi
+	}
+	if separation := p.Anchors.Separation(phi); separation < stageone.GoodSeparation {
+		return fmt.Sprintf("The anchors do not separate: a left anchor lies left of a right one in only %.0f%% of pairs, "+
+			"so the scale may measure something other than left and right. Check the anchors, and the accounts at its ends.", 100*separation)
+	}
+	return ""
+}
+
+// write saves the table, with the estimates in the rows of their accounts.
+func (t accountTable) write(folder *runfolder.Folder, estimates []model.AccountEstimate) error {
+	rows := slices.Clone(t.Rows)
+	for _, e := range estimates {
+		i, _ := slices.BinarySearchFunc(rows, e.Account, func(row model.AccountEstimate, name string) int { return cmp.Compare(row.Account, name) })
+		if e.Followers, e.Party = rows[i].Followers, rows[i].Party; rows[i].Status == model.Unobserved {
+			e.Status = model.Unobserved
+		}
+		rows[i] = e
+	}
+	return folder.WriteAccounts(rows, t.WithParty)
+}

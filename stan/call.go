@@ -1,0 +1,155 @@
+package stan
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/perch/perch/internal/atomicfile"
+	"github.com/perch/perch/internal/digest"
+)
+
+// Call is one run of a model. It works in Dir and names its files relative to
+// that, so CmdStan never sees the commas and spaces of a user's path.
+//
+// A call is a pure function of its files and arguments. One that has finished
+// before, in the same folder, returns its saved output without running.
+type Call struct {
+	Model *Model
+	Dir   string
+	// Name is the stem of the call's files. It must start with a letter.
+	Name string
+	// Data is the name of a JSON file in Dir.
+	Data string
+	Seed uint32
+	// ID gives calls that share a seed their own random streams.
+	ID int
+}
+
+const (
+	// partial starts the names of CmdStan's outputs until they are known to be whole.
+	partial = "partial-"
+
+	hessianEnding, metricEnding = "-hessian.json", "_metric.json"
+)
+
+// Path returns the path of the call's file with the given ending.
+func (c Call) Path(ending string) string { return filepath.Join(c.Dir, c.Name+ending) }
+
+func (c Call) partialPath(ending string) string { return filepath.Join(c.Dir, partial+c.Name+ending) }
+
+func (c Call) pointName() string { return c.Name + "-init.json" }
+
+// request is what one method adds to a call.
+type request struct {
+	// point is written to the file pointName.
+	point Values
+	// output and method are the arguments under those headings.
+	output, method []string
+	// reads names another input file, if there is one.
+	reads string
+	// check, if not nil, refuses a table that is not whole.
+	check  func(*Table) error
+	onLine func(string)
+}
+
+func (c Call) run(ctx context.Context, r request) (*Table, error) {
+	args := slices.Concat([]string{
+		"id=" + strconv.Itoa(c.ID), "random", "seed=" + strconv.FormatUint(uint64(c.Seed), 10),
+		"data", "file=" + c.Data, "output", "file=" + partial + c.Name + ".csv",
+	}, r.output, r.method)
+	point, err := r.point.Marshal()
+	if err != nil {
+		return nil, err
+	}
+	key, err := c.key(args, point, r.reads)
+	if err != nil {
+		return nil, err
+	}
+	if done, _ := os.ReadFile(c.Path(".done")); string(done) == key {
+		if table, err := r.read(c.Path(".csv")); err == nil {
+			return table, nil
+		}
+	}
+
+	// A run that writes nothing must not be credited with an earlier run's files.
+	err = errors.Join(removeIfThere(c.Path(".done")), removeIfThere(c.partialPath(".csv")),
+		atomicfile.WriteBytes(filepath.Join(c.Dir, c.pointName()), point))
+	if err != nil {
+		return nil, err
+	}
+	env := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "STAN_NUM_THREADS=") })
+	child := process{path: c.Model.Path, args: args, dir: c.Dir, env: env, log: c.Path(".log"), onLine: r.onLine}
+	if err := child.run(ctx); err != nil {
+		return nil, err
+	}
+	table, err := r.read(c.partialPath(".csv"))
+	if err != nil {
+		return nil, withLog(err, child.log)
+	}
+	return table, c.finish(key)
+}
+
+func (c Call) key(args []string, point []byte, reads string) (string, error) {
+	parts := [][]byte{c.Model.Source, []byte(c.Model.Version), []byte(strings.Join(args, " ")), point}
+	for _, name := range []string{c.Data, reads} {
+		if name != "" {
+			content, err := os.ReadFile(filepath.Join(c.Dir, name))
+			if err != nil {
+				return "", err
+			}
+			parts = append(parts, content)
+		}
+	}
+	return digest.Of(parts), nil
+}
+
+func (r request) read(path string) (*Table, error) {
+	table, err := ReadTable(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(table.Rows) == 0:
+		return nil, fmt.Errorf("%s has no draws", path)
+	case r.check != nil:
+		if err := r.check(table); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return table, nil
+}
+
+// finish gives the outputs their final names, and marks the call as done.
+func (c Call) finish(key string) error {
+	for _, ending := range []string{hessianEnding, metricEnding, ".csv"} {
+		content, err := os.ReadFile(c.partialPath(ending))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		// CmdStan does not notice a full disk.
+		if err == nil && ending != ".csv" && !json.Valid(content) {
+			err = fmt.Errorf("%s was cut off; is the disk full?", c.partialPath(ending))
+		}
+		if err == nil {
+			err = os.Rename(c.partialPath(ending), c.Path(ending))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return atomicfile.WriteBytes(c.Path(".done"), []byte(key))
+}
+
+func removeIfThere(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

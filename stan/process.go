@@ -1,0 +1,105 @@
+package stan
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// process is a child program whose output is logged.
+type process struct {
+	path string
+	args []string
+	dir  string
+	env  []string
+	// log is the file that takes the command line, stdout and stderr.
+	log string
+	// onLine, if not nil, sees each line of output.
+	onLine func(line string)
+}
+
+// run waits for the program. Cancelling ctx kills it and all that it started.
+func (p process) run(ctx context.Context) (err error) {
+	log, err := os.Create(p.log)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, log.Close()) }()
+	if _, err := fmt.Fprintln(log, "$", p.path, strings.Join(p.args, " ")); err != nil {
+		return err
+	}
+
+	cmd := exec.CommandContext(ctx, p.path, p.args...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = p.dir, p.env, ownProcessGroup()
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	output, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	cmd.Stderr = cmd.Stdout
+	// The signal that a child gets on its parent's death follows this thread.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	logErr := p.drain(output, log)
+	if err := errors.Join(cmd.Wait(), logErr); err != nil {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		return withLog(err, p.log)
+	}
+	return nil
+}
+
+// drain reads output to its end even if the log fails, or the child would block.
+func (p process) drain(output io.Reader, log io.Writer) (logErr error) {
+	lines := bufio.NewReader(output)
+	for {
+		line, err := lines.ReadString('\n')
+		if logErr == nil {
+			_, logErr = io.WriteString(log, line)
+		}
+		if p.onLine != nil {
+			p.onLine(line)
+		}
+		if err != nil {
+			return logErr
+		}
+	}
+}
+
+// withLog adds to err the last lines of a log that say something.
+func withLog(err error, log string) error {
+	const most, widest = 12, 300
+	text, _ := os.ReadFile(log) // the error stands without it
+	var kept []string
+	for line := range strings.Lines(string(text)) {
+		line = strings.TrimRight(line, " \r\n")
+		if line != "" && !strings.HasPrefix(line, "$ ") && !strings.HasPrefix(line, iterationPrefix) {
+			kept = append(kept, "    "+line[:min(len(line), widest)])
+		}
+	}
+	return fmt.Errorf("%w; %s ends:\n%s", err, log, strings.Join(kept[max(0, len(kept)-most):], "\n"))
+}
+
+// locked runs do while holding a lock that other perch processes respect.
+func locked(ctx context.Context, path string, do func() error) (err error) {
+	lock := flock.New(path)
+	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, lock.Unlock()) }()
+	return do()
+}

@@ -1,0 +1,94 @@
+package stan
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/perch/perch/internal/fault"
+)
+
+// Program is Stan source that the Stan compiler accepts.
+type Program struct {
+	// Source is the program with its includes written in.
+	Source     []byte
+	Inputs     Variables `json:"inputs"`
+	Parameters Variables `json:"parameters"`
+	Derived    Variables `json:"transformed parameters"`
+	Generated  Variables `json:"generated quantities"`
+}
+
+// Variables maps names to their declarations.
+type Variables map[string]Variable
+
+// Variable is what the Stan compiler tells of a declaration.
+type Variable struct {
+	// Type is "int", "real" or "complex", or a list for a tuple.
+	Type any `json:"type"`
+	// Dimensions is 0 for a scalar, 1 for a vector, and so on.
+	Dimensions int `json:"dimensions"`
+}
+
+// Names returns the variables' names, sorted.
+func (v Variables) Names() []string { return slices.Sorted(maps.Keys(v)) }
+
+// Has reports whether a variable is declared.
+func (v Variables) Has(name string) bool {
+	_, ok := v[name]
+	return ok
+}
+
+// Output returns the declaration of a variable that the program's draws hold.
+func (p *Program) Output(name string) (Variable, bool) {
+	for _, block := range []Variables{p.Parameters, p.Derived, p.Generated} {
+		if variable, ok := block[name]; ok {
+			return variable, true
+		}
+	}
+	return Variable{}, false
+}
+
+// Load checks the Stan program at path, whose includes lie relative to it.
+func (c *CmdStan) Load(ctx context.Context, path string) (*Program, error) {
+	info, err := c.stanc(ctx, path, "--info")
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{}
+	if err := json.Unmarshal(info, p); err != nil {
+		return nil, fmt.Errorf("stanc --info: %w", err)
+	}
+	p.Source, err = c.stanc(ctx, path, "--auto-format", "--canonicalize=includes")
+	return p, err
+}
+
+func (c *CmdStan) stanc(ctx context.Context, path string, args ...string) ([]byte, error) {
+	// Working in the program's folder keeps commas out of the list of include paths.
+	cmd := exec.CommandContext(ctx, c.Tool("stanc"), append(args, "--include-paths=.", "./"+filepath.Base(path))...)
+	cmd.Dir = filepath.Dir(path)
+	out, err := cmd.Output()
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if exit, refused := errors.AsType[*exec.ExitError](err); refused {
+		message := string(bytes.TrimSpace(exit.Stderr))
+		return nil, fault.Inputf("Stan refuses %s:\n%s%s", path, message, oldSyntaxAdvice(message))
+	}
+	return out, err
+}
+
+// oldSyntaxAdvice explains the changes that programs from before Stan 2.33 need.
+func oldSyntaxAdvice(message string) string {
+	if !strings.Contains(message, "array") && !strings.Contains(message, "<-") && !strings.Contains(message, "2.33") {
+		return ""
+	}
+	return "\nIf the program is from before Stan 2.33, update its syntax: write \"array[N] int y;\" for \"int y[N];\", " +
+		"\"=\" for \"<-\" and \"//\" for \"#\"."
+}

@@ -1,0 +1,78 @@
+package stageone
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// Side is where an account is known to stand.
+type Side int8
+
+// The sides, whose values are their signs on the scale.
+const (
+	Left    Side = -1
+	Unknown Side = 0
+	Right   Side = 1
+)
+
+// Anchors gives each sampled account's side. The likelihood is the same when θ
+// and φ change sign, so only these say which end is left.
+type Anchors []Side
+
+// GoodSeparation is the Separation under which the scale may not be left–right.
+const GoodSeparation = 0.8
+
+// TwoSided reports whether there are anchors on both sides.
+func (a Anchors) TwoSided() bool { return slices.Contains(a, Left) && slices.Contains(a, Right) }
+
+// Separation returns the share of pairs of a left and a right anchor that phi
+// puts in the right order. It is NaN unless the anchors are two-sided.
+func (a Anchors) Separation(phi []float64) float64 {
+	var ordered, pairs float64
+	for l := range a {
+		for r := range a {
+			if a[l] == Left && a[r] == Right {
+				pairs++
+				if phi[l] < phi[r] {
+					ordered++
+				}
+			}
+		}
+	}
+	return ordered / pairs
+}
+
+func (a Anchors) signs() []float64 {
+	signs := make([]float64, len(a))
+	for j, side := range a {
+		signs[j] = float64(side)
+	}
+	return signs
+}
+
+// sign returns 1 if phi has the anchors' orientation, and −1 if its mirror has.
+// With anchors on one side, the other accounts stand in for the other side. With
+// none, the first account by name is put on the left of the average.
+func (a Anchors) sign(phi []float64) float64 {
+	var signs, anchored []float64
+	for j, side := range a {
+		if side != Unknown || !a.TwoSided() {
+			signs, anchored = append(signs, float64(side)), append(anchored, phi[j])
+		}
+	}
+	agreement := stat.Covariance(signs, anchored, nil)
+	if floats.Min(signs) == floats.Max(signs) {
+		agreement = stat.Mean(phi, nil) - phi[0]
+	}
+	if agreement < 0 {
+		return -1
+	}
+	return 1
+}
+
+// orient returns phi or its mirror, whichever has the anchors' orientation.
+func (a Anchors) orient(phi []float64) []float64 {
+	return floats.ScaleTo(make([]float64, len(phi)), a.sign(phi), phi)
+}

@@ -1,0 +1,143 @@
+package stageone
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+
+	"github.com/sourcegraph/conc/pool"
+
+	"github.com/perch/perch/internal/progress"
+	"github.com/perch/perch/stan"
+)
+
+const (
+	// A marginal model has its metric, and needs warm-up only for the step size.
+	marginalWarmup, jointWarmup = 40, 500
+	// pilotDraws follow each warm-up, to show where the posterior lies.
+	pilotDraws = 15
+	// trajectory is static HMC's integration time. On a standard normal, π/2 gives
+	// independent draws; a little more makes up for the rejections.
+	trajectory = 1.8
+)
+
+// chain is one Markov chain, which runs of CmdStan take up in turn.
+type chain struct {
+	at stan.Values
+	// tuned holds the sampler's settings as warm-up left them.
+	tuned stan.Sampler
+	// draws holds the pilot draws after warm-up, then the draws that count.
+	draws   *stan.Table
+	isPilot bool
+}
+
+func (f *fitter) warmupLength() int {
+	switch {
+	case f.Warmup > 0:
+		return f.Warmup
+	case f.marginal:
+		return marginalWarmup
+	default:
+		return jointWarmup
+	}
+}
+
+// warmupSampler returns perch's choices, overridden by the user's.
+func (f *fitter) warmupSampler() stan.Sampler {
+	s := stan.Sampler{"engine": "nuts", "delta": "0.8"}
+	if f.cautious {
+		s["delta"] = "0.9"
+	}
+	if _, chosen := f.Sampler["metric"]; f.marginal && !chosen {
+		maps.Copy(s, stan.KeepMetric(f.warmupLength()))
+		// On a standard normal, leapfrog's step scales as dimension^(−1/4).
+		s["stepsize"] = stan.Decimal(math.Pow(float64(2*len(f.Sample.Accounts)), -0.25))
+		s["metric"], s["metric_file"] = "dense_e", f.metric
+		if _, wantsNUTS := f.Sampler["max_depth"]; !f.cautious && !wantsNUTS {
+			s["engine"] = "static"
+		}
+	} else {
+		s["save_metric"] = "true"
+	}
+	maps.Copy(s, f.Sampler)
+	if s["engine"] == "static" {
+		s["int_time"] = cmp.Or(s["int_time"], stan.Decimal(trajectory))
+	}
+	delete(s, "thin")
+	return s
+}
+
+// warmUp tunes each chain. It is a run of its own because CmdStan's static HMC
+// would go on with the number of steps of warm-up's last, noisy step size.
+func (f *fitter) warmUp(ctx context.Context) error {
+	s, warmup := f.warmupSampler(), f.warmupLength()
+	return f.eachChain(ctx, "Warming up", "warmup", warmup+pilotDraws,
+		func(ctx context.Context, c *chain, call stan.Call, advance func(int)) (err error) {
+			if c.draws, err = call.Sample(ctx, c.at, warmup, pilotDraws, s, advance); err != nil {
+				return err
+			}
+			c.at, c.isPilot = f.parametersAt(c.draws, pilotDraws-1), true
+			c.tuned = f.tunedSampler(s, call, c.draws.Column("stepsize__")[0])
+			return nil
+		})
+}
+
+func (f *fitter) tunedSampler(warmup stan.Sampler, call stan.Call, step float64) stan.Sampler {
+	s := maps.Clone(warmup)
+	maps.Copy(s, f.Sampler)
+	if s["save_metric"] != "" && s["metric"] != "unit_e" {
+		s["metric_file"] = call.MetricName()
+	}
+	delete(s, "save_metric")
+	if _, chosen := f.Sampler["int_time"]; s["engine"] == "static" && !chosen {
+		const mostSteps = 100 // past this the metric is wrong, and a retune will follow
+		steps := max(math.Round(trajectory/step), 2)
+		step = trajectory / steps
+		// CmdStan rounds int_time / stepsize down. Jitter breaks resonances.
+		s["int_time"] = stan.Decimal((min(steps, mostSteps) + 0.5) * step)
+		s["stepsize_jitter"] = cmp.Or(s["stepsize_jitter"], "0.1")
+	}
+	s["engaged"], s["stepsize"] = "false", stan.Decimal(step)
+	return s
+}
+
+// sample adds draws to every chain.
+func (f *fitter) sample(ctx context.Context, draws int) error {
+	return f.eachChain(ctx, "Sampling", "chain", f.Sampler.Iterations(draws),
+		func(ctx context.Context, c *chain, call stan.Call, advance func(int)) error {
+			table, err := call.Sample(ctx, c.at, 0, draws, c.tuned, advance)
+			if err != nil {
+				return err
+			}
+			c.at = f.parametersAt(table, draws-1)
+			if !c.isPilot {
+				table.Rows = append(c.draws.Rows, table.Rows...)
+			}
+			c.draws, c.isPilot = table, false
+			return nil
+		})
+}
+
+// eachChain runs the chains side by side, as one step of so many iterations each.
+// The files of run r and chain c are named stem-r-c.
+func (f *fitter) eachChain(ctx context.Context, title, stem string, iterations int,
+	run func(ctx context.Context, c *chain, call stan.Call, advance func(int)) error,
+) error {
+	f.runs++
+	return f.Report.Run(title, int64(iterations*len(f.chains)), func(step *progress.Step) error {
+		workers := pool.New().WithMaxGoroutines(f.Workers).WithContext(ctx).WithCancelOnError().WithFirstError()
+		for i, c := range f.chains {
+			call := f.call(fmt.Sprintf("%s-%d-%d", stem, f.runs, i+1))
+			call.ID = f.runs*len(f.chains) + i
+			workers.Go(func(ctx context.Context) error {
+				if err := run(ctx, c, call, step.Add); err != nil {
+					return fmt.Errorf("CmdStan's chain %d failed: %w", i+1, err)
+				}
+				return nil
+			})
+		}
+		return workers.Wait()
+	})
+}

@@ -1,0 +1,135 @@
+package stageone
+
+import (
+	"context"
+	"math"
+	"path/filepath"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/perch/perch/internal/grid"
+	"github.com/perch/perch/internal/progress"
+	"github.com/perch/perch/model"
+	"github.com/perch/perch/stan"
+	"github.com/perch/perch/stan/models"
+)
+
+// beginAtMode uses what makes a marginal posterior easy: it is nearly normal, so
+// the Hessian at its mode is a metric under which HMC needs only a few steps.
+func (f *fitter) beginAtMode(ctx context.Context) error {
+	mode, err := f.findMode(ctx)
+	if err != nil {
+		return err
+	}
+	starts, err := f.measureCurvature(ctx, mode, f.Chains)
+	if err != nil {
+		return err
+	}
+	for c := range f.Chains {
+		at := f.parametersAt(mode, 0)
+		if starts != nil {
+			at = f.parametersAt(starts, c)
+		}
+		f.chains = append(f.chains, &chain{at: at})
+	}
+	if err := f.warmUp(ctx); err != nil {
+		return err
+	}
+	// Unless users far outnumber accounts, the posterior lies far from its mode.
+	const tolerableRatio = 1.2
+	if math.Abs(math.Log(drawAt(f.mean(), 0).Gamma/drawAt(mode, 0).Gamma)) < math.Log(tolerableRatio) {
+		return nil
+	}
+	if err := f.recentre(ctx); err != nil {
+		return err
+	}
+	return f.warmUp(ctx)
+}
+
+// findMode climbs twice: on a wide grid around the rough start, then on one
+// fitted to where the first climb ended.
+func (f *fitter) findMode(ctx context.Context) (mode *stan.Table, err error) {
+	const startShift, iterations = 1, 2000
+	err = f.Report.Run("Finding the mode", 0, func(*progress.Step) error {
+		s := newStart(f.Sample, f.Anchors)
+		if err := f.writeData("data-start.json", grid.Plan(f.Sample, s.Draw, grid.Margins{Shift: startShift, Sharpening: 1})); err != nil {
+			return err
+		}
+		rough, err := f.call("mode-start").Optimize(ctx, s.values(), iterations)
+		if err != nil {
+			return err
+		}
+		if err := f.planGrid(drawAt(rough, 0)); err != nil {
+			return err
+		}
+		mode, err = f.call("mode").Optimize(ctx, f.parametersAt(rough, 0), iterations)
+		return err
+	})
+	return mode, err
+}
+
+// recentre fits the grid and the metric to the mean of the draws so far.
+func (f *fitter) recentre(ctx context.Context) error {
+	f.round++
+	mean := f.mean()
+	if err := f.planGrid(drawAt(mean, 0)); err != nil {
+		return err
+	}
+	_, err := f.measureCurvature(ctx, mean, 1)
+	return err
+}
+
+func (f *fitter) planGrid(reference model.Draw) error {
+	// The whole scale moves by about 1/√users from draw to draw.
+	shift := 0.1 + 8/math.Sqrt(float64(f.Sample.Users.Len()))
+	g := grid.Plan(f.Sample, reference, grid.Margins{Shift: shift * f.sharpening, Sharpening: f.sharpening})
+	return f.writeData(f.numbered("data")+".json", g)
+}
+
+func (f *fitter) writeData(name string, g *grid.Grid) error {
+	f.data = name
+	return models.Inputs(f.Model.Program, f.Sample, g).Write(filepath.Join(f.Dir, name))
+}
+
+// measureCurvature saves the inverse of the negative Hessian at a table's one row
+// as the metric. It returns draws from the normal approximation there, or nil if
+// the density is not concave.
+func (f *fitter) measureCurvature(ctx context.Context, at *stan.Table, draws int) (laplace *stan.Table, err error) {
+	err = f.Report.Run("Measuring the curvature", 0, func(*progress.Step) error {
+		table, hessian, err := f.call(f.numbered("laplace")).Laplace(ctx, f.parametersAt(at, 0), draws)
+		if err != nil {
+			return err
+		}
+		covariance, concave, err := invertCurvature(hessian)
+		if err != nil {
+			return err
+		}
+		if concave {
+			laplace = table
+		}
+		f.metric = f.numbered("metric") + ".json"
+		return stan.Values{"inv_metric": covariance}.Write(filepath.Join(f.Dir, f.metric))
+	})
+	return laplace, err
+}
+
+func (f *fitter) parametersAt(t *stan.Table, row int) stan.Values {
+	return t.Values(row, f.Model.Parameters.Names())
+}
+
+// mean returns a table whose one row is the mean of the chains' latest draws.
+// Chains that are mirror images of the first are left out.
+func (f *fitter) mean() *stan.Table {
+	first := f.chains[0].draws
+	sum, n := make([]float64, len(first.Names)), 0
+	for _, c := range f.chains {
+		if !mirrored(c.draws, first) {
+			for _, row := range c.draws.Rows {
+				floats.Add(sum, row)
+			}
+			n += len(c.draws.Rows)
+		}
+	}
+	floats.Scale(1/float64(n), sum)
+	return &stan.Table{Names: first.Names, Rows: [][]float64{sum}}
+}

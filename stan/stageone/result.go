@@ -1,0 +1,142 @@
+package stageone
+
+import (
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/perch/perch/internal/diagnostics"
+	"github.com/perch/perch/internal/distance"
+	"github.com/perch/perch/model"
+	"github.com/perch/perch/stan"
+)
+
+// Result is stage one's posterior, on the anchors' orientation.
+type Result struct {
+	Fit *model.Fit
+	// Parameters summarises what is neither an account's nor a user's.
+	Parameters  []model.ParameterEstimate
+	Convergence model.Convergence
+}
+
+var (
+	// oddVariables change sign with the scale.
+	oddVariables = []string{"phi", "slope", "theta", "mu_phi", "party_mean"}
+	// itemVariables belong to accounts or users.
+	itemVariables = []string{"phi", "alpha", "slope", "intercept", "theta", "beta", "interest"}
+)
+
+func variable(t *stan.Table, row int, name string) []float64 {
+	from, to := t.Span(name)
+	return t.Rows[row][from:to]
+}
+
+func drawAt(t *stan.Table, row int) model.Draw {
+	return model.Draw{
+		Gamma: variable(t, row, "gamma")[0], MuBeta: variable(t, row, "mu_beta")[0], SigmaBeta: variable(t, row, "sigma_beta")[0],
+		Alpha: variable(t, row, "alpha"), Phi: variable(t, row, "phi"),
+	}
+}
+
+func meanPhi(t *stan.Table) []float64 {
+	from, to := t.Span("phi")
+	mean := make([]float64, to-from)
+	for _, row := range t.Rows {
+		floats.AddScaled(mean, 1/float64(len(t.Rows)), row[from:to])
+	}
+	return mean
+}
+
+func mirrored(a, b *stan.Table) bool { return stat.Covariance(meanPhi(a), meanPhi(b), nil) < 0 }
+
+// mirror returns the draws with the scale reversed.
+func mirror(t *stan.Table) *stan.Table {
+	signs := make([]float64, len(t.Names))
+	for i, name := range t.Names {
+		if signs[i] = 1; slices.Contains(oddVariables, stan.VariableOf(name)) {
+			signs[i] = -1
+		}
+	}
+	out := &stan.Table{Names: t.Names}
+	for _, row := range t.Rows {
+		out.Rows = append(out.Rows, floats.MulTo(make([]float64, len(row)), row, signs))
+	}
+	return out
+}
+
+// tables holds the draws of several chains.
+type tables []*stan.Table
+
+// orient puts the first chain on the anchors' orientation, and the rest on its.
+func (ts tables) orient(anchors Anchors) tables {
+	out := slices.Clone(ts)
+	for c, t := range out {
+		if c == 0 && anchors.sign(meanPhi(t)) < 0 || c > 0 && mirrored(t, out[0]) {
+			out[c] = mirror(t)
+		}
+	}
+	return out
+}
+
+func (ts tables) summarise(column int) diagnostics.Summary {
+	chains := make([][]float64, len(ts))
+	for c, t := range ts {
+		chains[c] = t.ColumnAt(column)
+	}
+	return diagnostics.Summarise(chains)
+}
+
+func (f *fitter) summarise() (*Result, *verdict) {
+	var ts tables
+	for _, c := range f.chains {
+		ts = append(ts, c.draws)
+	}
+	ts = ts.orient(f.Anchors)
+	r, v := &Result{Fit: &model.Fit{Family: model.Distance, Chains: len(ts)}}, newVerdict(ts)
+	for _, t := range ts {
+		for row := range t.Rows {
+			r.Fit.Draws = append(r.Fit.Draws, drawAt(t, row))
+		}
+	}
+
+	for _, name := range f.Sample.Accounts {
+		r.Fit.Accounts = append(r.Fit.Accounts, model.Account{Name: name})
+	}
+	for _, a := range diagnostics.Accounts(r.Fit, f.Limits) {
+		v.watch("the account "+a.Account, a.Rhat, a.ESS, a.TailESS)
+	}
+	for column, name := range ts[0].Names {
+		if strings.HasSuffix(name, "__") || slices.Contains(itemVariables, stan.VariableOf(name)) || name == "log_lik" {
+			continue
+		}
+		s := ts.summarise(column)
+		if name == "gamma" {
+			v.watch(name, s.Rhat, s.BulkESS, s.TailESS)
+		}
+		r.Parameters = append(r.Parameters, model.ParameterEstimate{
+			Name: name, Mean: s.Mean, SD: s.SD, Lo: s.Lo, Hi: s.Hi, Rhat: s.Rhat, ESS: s.BulkESS, TailESS: s.TailESS,
+		})
+	}
+	if f.marginal {
+		v.GridError = gridError(f.Sample, ts, r.Fit.Draws)
+	}
+	v.judge(f.Limits)
+	r.Convergence = v.Convergence
+	return r, v
+}
+
+// gridError compares the program's log_lik with stage two's adaptive integral
+// at a few draws. An error that is the same at all of them changes nothing, so
+// it returns their sd.
+func gridError(sample *model.Follows, ts tables, draws []model.Draw) float64 {
+	const checked = 12
+	var onGrid []float64
+	for _, t := range ts {
+		onGrid = append(onGrid, t.Column("log_lik")...)
+	}
+	errors := distance.LogLikelihood(sample, model.Thin(draws, checked))
+	floats.Sub(errors, model.Thin(onGrid, checked))
+	return stat.StdDev(errors, nil)
+}

@@ -1,0 +1,126 @@
+// Package stageone fits the accounts: it starts, tunes, runs and judges CmdStan's
+// chains on a sample of users, and tries again where they fall short.
+package stageone
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/perch/perch/internal/progress"
+	"github.com/perch/perch/model"
+	"github.com/perch/perch/stan"
+	"github.com/perch/perch/stan/models"
+)
+
+// Job is one stage one.
+type Job struct {
+	Model *stan.Model
+	// Sample must have no user or account that lacks a follow.
+	Sample  *model.Follows
+	Anchors Anchors
+	Settings
+	// Dir takes the JSON, the CSVs and the logs.
+	Dir    string
+	Report *progress.Reporter
+}
+
+// Settings steer the sampler.
+type Settings struct {
+	Seed          uint32
+	Chains, Draws int
+	// Warmup is the iterations of warm-up, or 0 for as many as the model needs.
+	Warmup int
+	// Retries is how often the chains may be extended or retuned.
+	Retries int
+	Limits  model.Limits
+	// Sampler overrides what perch would choose.
+	Sampler stan.Sampler
+	// Workers is how many chains run at once. It does not change the draws.
+	Workers int
+}
+
+// fitter holds the state of a job between CmdStan's runs.
+type fitter struct {
+	Job
+	marginal bool
+	// round counts the tunings, and names their files.
+	round int
+	// data and metric name the current files in Dir.
+	data, metric string
+	// sharpening refines the grid after it has proved too coarse.
+	sharpening float64
+	// cautious says to give up speed for robustness: NUTS, with small steps.
+	cautious bool
+	chains   []*chain
+	// runs counts the runs of all chains, to give each its own random stream.
+	runs int
+}
+
+// Fit runs stage one. A result that misses the limits is still a result: see its
+// Convergence.
+func Fit(ctx context.Context, job Job) (*Result, error) {
+	f := &fitter{Job: job, marginal: models.IsMarginal(job.Model.Program), sharpening: 1}
+	if err := f.begin(ctx); err != nil {
+		return nil, err
+	}
+	for retries, draws := 0, job.Draws; ; retries++ {
+		if err := f.sample(ctx, draws); err != nil {
+			return nil, err
+		}
+		result, v := f.summarise()
+		result.Convergence.Retries = retries
+		if v.Converged || retries == job.Retries {
+			return result, nil
+		}
+		if more := v.moreDraws(job.Limits); more > 0 {
+			f.Report.Notef("Sampling more, because %s.", v.Shortfall)
+			draws = more
+			continue
+		}
+		f.Report.Notef("Retuning, because %s.", v.Shortfall)
+		if err := f.retune(ctx, v); err != nil {
+			return nil, err
+		}
+		draws = job.Draws
+		if f.cautious {
+			draws *= 2
+		}
+	}
+}
+
+// begin leaves the chains warmed up.
+func (f *fitter) begin(ctx context.Context) error {
+	if f.marginal {
+		return f.beginAtMode(ctx)
+	}
+	s := newStart(f.Sample, f.Anchors)
+	for c := range f.Chains {
+		f.chains = append(f.chains, &chain{at: s.scatter(f.Seed, c).values()})
+	}
+	if err := f.writeData("data.json", nil); err != nil {
+		return err
+	}
+	return f.warmUp(ctx)
+}
+
+// retune discards the draws, and warms up again from where the chains stand.
+func (f *fitter) retune(ctx context.Context, v *verdict) error {
+	if v.GridError > maxGridError {
+		f.sharpening *= 1.5
+	} else {
+		f.cautious = true
+	}
+	if f.marginal {
+		if err := f.recentre(ctx); err != nil {
+			return err
+		}
+	}
+	return f.warmUp(ctx)
+}
+
+func (f *fitter) call(name string) stan.Call {
+	return stan.Call{Model: f.Model, Dir: f.Dir, Name: name, Data: f.data, Seed: f.Seed}
+}
+
+// numbered names a file of the current round.
+func (f *fitter) numbered(stem string) string { return fmt.Sprintf("%s-%d", stem, f.round+1) }

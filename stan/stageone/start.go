@@ -1,0 +1,147 @@
+package stageone
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/perch/perch/internal/correspondence"
+	"github.com/perch/perch/model"
+	"github.com/perch/perch/stan"
+)
+
+// start is a rough value of every parameter, the users' included.
+type start struct {
+	model.Draw
+	theta, beta []float64
+}
+
+// newStart places users and accounts along the first axis of a correspondence
+// analysis, or along the anchors' own axis where the first does not part them.
+func newStart(sample *model.Follows, anchors Anchors) *start {
+	rng := rand.New(rand.NewPCG(0, 0))
+	noise := make([]float64, len(sample.Accounts))
+	for j := range noise {
+		noise[j] = rng.NormFloat64()
+	}
+	accounts, users := correspondence.Axis(sample, noise, correspondence.Converged)
+	if anchors.TwoSided() && anchors.Separation(anchors.orient(accounts)) < GoodSeparation {
+		const rounds = 3 // enough to reach every account, too few to drift to the first axis
+		_, users = correspondence.Axis(sample, anchors.signs(), rounds)
+	}
+
+	s := &start{Draw: model.Draw{Gamma: 0.8}, theta: normalScores(users)}
+	s.placeAccounts(sample)
+	sign := anchors.sign(s.Phi)
+	floats.Scale(sign, s.Phi)
+	floats.Scale(sign, s.theta)
+	s.matchDegrees(sample)
+	return s
+}
+
+// normalScores gives θ its prior's distribution, which tames the long tails that
+// a small, tight-knit camp puts on a correspondence axis.
+func normalScores(x []float64) []float64 {
+	order, scores := make([]int, len(x)), make([]float64, len(x))
+	floats.ArgsortStable(slices.Clone(x), order)
+	for rank, i := range order {
+		scores[i] = mathext.NormalQuantile((float64(rank) + 0.5) / float64(len(x)))
+	}
+	return scores
+}
+
+// placeAccounts inverts E[θ | follows j] = 2γφ_j / (1 + 2γ), which holds where
+// follows are rare.
+func (s *start) placeAccounts(sample *model.Follows) {
+	s.Phi = make([]float64, len(sample.Accounts))
+	followers := sample.Followers()
+	for i, theta := range s.theta {
+		for _, j := range sample.Of(i) {
+			s.Phi[j] += theta / float64(followers[j]) * (1 + 2*s.Gamma) / (2 * s.Gamma)
+		}
+	}
+}
+
+// matchDegrees scales α and β in turn towards the values at which every account
+// and user expects the follows that they have.
+func (s *start) matchDegrees(sample *model.Follows) {
+	const rounds, mostUsers = 6, 10_000
+	s.Alpha, s.beta = make([]float64, len(s.Phi)), make([]float64, len(s.theta))
+	followers, stride := sample.Followers(), 1+len(s.theta)/(mostUsers+1)
+	odds, expected := make([]float64, len(s.Phi)), make([]float64, len(s.Phi))
+	for round := range rounds {
+		clear(expected)
+		for i, theta := range s.theta {
+			if i%stride != 0 && round < rounds-1 {
+				continue
+			}
+			for j := range odds {
+				odds[j] = math.Exp(s.LogOdds(j, theta, 0))
+			}
+			degree := float64(sample.Degree(i))
+			scale := degree / floats.Sum(odds)
+			for range 2 {
+				total := 0.0
+				for _, x := range odds {
+					total += scale * x / (1 + scale*x)
+				}
+				scale *= degree / total
+			}
+			s.beta[i] = math.Log(scale)
+			for j, x := range odds {
+				expected[j] += scale * x / (1 + scale*x)
+			}
+		}
+		floats.Scale(float64(len(sample.Edges))/floats.Sum(expected), expected)
+		for j := range s.Alpha {
+			s.Alpha[j] += math.Log(float64(followers[j]) / expected[j])
+		}
+	}
+	// The data fix only α + β, and α's prior is centred on zero.
+	shift := stat.Mean(s.Alpha, nil)
+	floats.AddConst(-shift, s.Alpha)
+	floats.AddConst(shift, s.beta)
+	s.MuBeta, s.SigmaBeta = stat.MeanStdDev(s.beta, nil)
+	s.SigmaBeta = max(s.SigmaBeta, smallestStartingSD)
+}
+
+// smallestStartingSD keeps clear of the published floor of 0.1 on every σ.
+const smallestStartingSD = 0.3
+
+// scatter returns the start moved at random, so that chains begin apart.
+func (s *start) scatter(seed uint32, chain int) *start {
+	rng := rand.New(rand.NewPCG(uint64(seed), uint64(chain)))
+	jitter := func(values []float64) []float64 {
+		moved := make([]float64, len(values))
+		for i, x := range values {
+			moved[i] = x + 0.2*rng.NormFloat64()
+		}
+		return moved
+	}
+	out := start{s.Draw, jitter(s.theta), jitter(s.beta)}
+	out.Alpha, out.Phi, out.Gamma = jitter(s.Alpha), jitter(s.Phi), s.Gamma*math.Exp(0.2*rng.NormFloat64())
+	return &out
+}
+
+// values names the start for Stan, under both parameterisations. A program takes
+// the names that it declares.
+func (s *start) values() stan.Values {
+	intercept, slope := make([]float64, len(s.Phi)), make([]float64, len(s.Phi))
+	for j, phi := range s.Phi {
+		intercept[j], slope[j] = s.Alpha[j]+s.MuBeta-s.Gamma*phi*phi, 2*s.Gamma*phi
+	}
+	interest := slices.Clone(s.beta)
+	floats.AddConst(-s.MuBeta, interest)
+	return stan.Values{
+		"alpha": s.Alpha, "phi": s.Phi, "intercept": intercept, "slope": slope,
+		"theta": s.theta, "beta": s.beta, "interest": interest,
+		"gamma": s.Gamma, "mu_beta": s.MuBeta, "sigma_beta": s.SigmaBeta,
+		"mu_phi":      stat.Mean(s.Phi, nil),
+		"sigma_phi":   max(stat.StdDev(s.Phi, nil), smallestStartingSD),
+		"sigma_alpha": max(stat.StdDev(s.Alpha, nil), smallestStartingSD),
+	}
+}

@@ -1,0 +1,96 @@
+package stan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Toolchain is the make and C++ compiler that build Stan programs.
+type Toolchain struct {
+	Make, Compiler string
+	// bin is the conda environment's folder of programs, if they are from one.
+	bin string
+}
+
+// Toolchain returns the tools that go with this installation: those of its
+// conda environment if it is in one, and otherwise the system's.
+func (c *CmdStan) Toolchain() (Toolchain, error) {
+	bin := filepath.Dir(c.Dir)
+	if _, err := os.Stat(filepath.Join(bin, "..", "conda-meta")); err != nil {
+		return systemToolchain()
+	}
+	entries, err := os.ReadDir(bin)
+	if err != nil {
+		return Toolchain{}, err
+	}
+	for _, entry := range entries {
+		// Conda's compilers carry their target, as in x86_64-conda-linux-gnu-c++.
+		if name := entry.Name(); strings.HasSuffix(name, "-gnu-c++") || strings.HasSuffix(name, "-clang++") {
+			return Toolchain{Make: filepath.Join(bin, "make"), Compiler: filepath.Join(bin, name), bin: bin}, nil
+		}
+	}
+	return systemToolchain()
+}
+
+func systemToolchain() (Toolchain, error) {
+	compilers, remedy := []string{"g++", "clang++"}, `"sudo apt install g++ make" or "sudo dnf install gcc-c++ make"`
+	if runtime.GOOS == "darwin" {
+		compilers, remedy = []string{"clang++", "g++"}, `"xcode-select --install"`
+	}
+	if chosen := os.Getenv("CXX"); chosen != "" {
+		compilers = []string{chosen}
+	}
+	t := Toolchain{Make: firstOnPath("make", "gmake"), Compiler: firstOnPath(compilers...)}
+	var missing error
+	if t.Compiler == "" {
+		missing = fmt.Errorf("no C++ compiler (%s) is on PATH", strings.Join(compilers, " or "))
+	} else if t.Make == "" {
+		missing = errors.New("make is not on PATH")
+	}
+	if missing != nil {
+		return t, fmt.Errorf("CmdStan compiles each model, but %w; run %s, or install micromamba and perch fetches a compiler itself",
+			missing, remedy)
+	}
+	return t, nil
+}
+
+func firstOnPath(names ...string) string {
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// Describe returns the first line of the compiler's version.
+func (t Toolchain) Describe(ctx context.Context) (string, error) {
+	version, err := exec.CommandContext(ctx, t.Compiler, "--version").Output()
+	if err != nil {
+		return "", fmt.Errorf("%s --version: %w", t.Compiler, err)
+	}
+	first, _, _ := strings.Cut(string(version), "\n")
+	return first, nil
+}
+
+// environment returns the variables for make. Those that would change a build
+// behind the cache's back, such as an outer make's flags, are left out.
+func (t Toolchain) environment() []string {
+	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return strings.HasPrefix(name, "STAN") || strings.HasPrefix(name, "MAKE") ||
+			slices.Contains([]string{"MFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "O", "OS"}, name)
+	})
+	env = append(env, "CXX="+t.Compiler)
+	if t.bin != "" {
+		env = append(env, "PATH="+t.bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	}
+	return env
+}
