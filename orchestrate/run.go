@@ -161,5 +161,5 @@ func (j *job) run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	return writeSummary(ctx, options.Out, folder.Dir, folder.Record)
+	return conclude(ctx, folder, options)
 }

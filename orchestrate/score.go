@@ -75,7 +75,7 @@ func Score(ctx context.Context, cfg *config.Config, fitDir string, shard Shard, 
 	if err := finishStageTwo(ctx, cfg, fit, follows, folder, options.Report); err != nil {
 		return err
 	}
-	return writeSummary(ctx, options.Out, folder.Dir, folder.Record)
+	return conclude(ctx, folder, options)
 }
 
 // observedPart leaves out of a fit the accounts whose followers were not looked
@@ -119,7 +119,7 @@ func Merge(ctx context.Context, dir string, options Options) error {
 			return err
 		}
 	}
-	return writeSummary(ctx, options.Out, dir, folder.Record)
+	return conclude(ctx, folder, options)
 }
 
 // ScoreList prints the score of someone who follows the named accounts, as a

@@ -16,7 +16,7 @@ const (
 
 // parquetWriter gathers a batch of each column, since Parquet is written by column.
 type parquetWriter struct {
-	out     *parquet.Writer
+	out     *parquet.GenericWriter[any]
 	columns []Column
 	batch   [][]parquet.Value
 	text    []byte // holds the batch's strings
@@ -42,7 +42,7 @@ func newParquetWriter(w io.Writer, columns []Column) *parquetWriter {
 	}
 	schema := parquet.SchemaOf(reflect.New(reflect.StructOf(fields)).Interface())
 	// Snappy, plain strings and version 1 pages are what every reader supports.
-	out := parquet.NewWriter(w, parquet.NewSchema("perch", schema), parquet.Compression(&parquet.Snappy),
+	out := parquet.NewGenericWriter[any](w, parquet.NewSchema("perch", schema), parquet.Compression(&parquet.Snappy),
 		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain), parquet.DataPageVersion(1))
 	return &parquetWriter{out: out, columns: columns, batch: make([][]parquet.Value, len(columns))}
 }

@@ -1,0 +1,42 @@
+# Each target installs what it needs, given Go. CmdStan goes in the user's cache.
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+LINTER  := bin/golangci-lint-v2.15.0
+BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags "-X github.com/perch/perch/orchestrate.Version=$(VERSION)"
+
+.PHONY: build setup run test test-long lint dist
+
+build:
+	$(BUILD) -o bin/perch ./cmd/perch
+
+# Finds or installs CmdStan, and compiles the default model.
+setup: build
+	bin/perch doctor
+
+run: build
+	bin/perch simulate
+	bin/perch run config.yaml
+
+test: setup
+	go test -timeout 20m ./...
+	go test -tags noasm ./internal/vec ./mh
+
+# The statistical checks on real and simulated data.
+test-long: setup
+	go test -tags long -timeout 60m -count 1 -v -run TestLong ./cmd/perch
+
+lint: $(LINTER)
+	go vet -tags long,slurm ./...
+	$(LINTER) run ./...
+
+$(LINTER):
+	GOBIN="$(CURDIR)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(@:bin/golangci-lint-%=%)
+	mv bin/golangci-lint $@
+
+# An archive for this platform, or for GOOS and GOARCH.
+DIST = perch-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+dist:
+	rm -rf "dist/$(DIST)"
+	$(BUILD) -o "dist/$(DIST)/perch" ./cmd/perch
+	cp -R README.md CHANGELOG.md config.yaml docs examples "dist/$(DIST)"
+	tar -czf "dist/$(DIST).tar.gz" -C dist "$(DIST)"
