@@ -35,10 +35,10 @@ func (b block) scoreNew(ctx context.Context, worker scorer, f *model.Follows) []
 	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(f.Degree(b.newUsers[i]), f.Degree(b.newUsers[j])) })
 	scores := make([]model.Score, len(order))
 	for _, i := range order {
-		switch follows := f.Of(b.newUsers[i]); {
+		switch follows := f.Row(b.newUsers[i]); {
 		case ctx.Err() != nil:
 			return nil
-		case len(follows) == 0:
+		case len(follows.Accounts) == 0:
 			scores[i] = unscored()
 		default:
 			scores[i] = worker.score(follows, hashPattern(follows))

@@ -52,7 +52,7 @@ type interestRow struct{ beta, betaSquared []float64 }
 
 type state struct{ theta, beta, betaSquared float64 }
 
-func (m *metropolis) score(follows []uint32, pattern uint64) model.Score {
+func (m *metropolis) score(follows model.Row, pattern uint64) model.Score {
 	m.set(follows)
 	m.prepare()
 	m.rng.Seed(m.seed, pattern)

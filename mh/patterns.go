@@ -2,7 +2,6 @@ package mh
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/perch/perch/model"
 )
@@ -20,9 +19,9 @@ func newPatterns(follows *model.Follows) *patterns {
 
 // number returns the number of a user's pattern, and whether it is new.
 func (p *patterns) number(user int) (number uint32, isNew bool) {
-	follows := p.follows.Of(user)
+	follows := p.follows.Row(user)
 	hash := hashPattern(follows)
-	if known, ok := p.byHash[hash]; ok && slices.Equal(follows, p.follows.Of(int(p.firstUser[known]))) {
+	if known, ok := p.byHash[hash]; ok && follows.Compare(p.follows.Row(int(p.firstUser[known]))) == 0 {
 		return known, false
 	}
 	number = uint32(len(p.firstUser))
@@ -32,11 +31,11 @@ func (p *patterns) number(user int) (number uint32, isNew bool) {
 }
 
 // hashPattern also seeds the pattern's sampler, so changing it changes results.
-func hashPattern(follows []uint32) uint64 {
+func hashPattern(follows model.Row) uint64 {
 	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴ divided by the golden ratio
 	hash := uint64(golden)
-	for _, account := range follows {
-		hi, lo := bits.Mul64(hash+uint64(account), golden)
+	for i, account := range follows.Accounts {
+		hi, lo := bits.Mul64(hash+uint64(account)+uint64(follows.Count(i)-1)<<32, golden)
 		hash = hi ^ lo
 	}
 	return hash

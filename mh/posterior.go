@@ -7,13 +7,14 @@ import (
 
 	"github.com/perch/perch/internal/lattice"
 	"github.com/perch/perch/internal/vec"
+	"github.com/perch/perch/model"
 )
 
 // density is what a likelihood family knows of one user: the density of θ under
 // each stage-one draw, with β integrated out.
 type density interface {
 	// Set chooses the user.
-	Set(follows []uint32)
+	Set(model.Row)
 	Draws() int
 	// Locate returns a window near the user's mass, and a node near its peak.
 	Locate() (w lattice.Window, peak float64)
@@ -41,8 +42,8 @@ type posterior struct {
 	logCell, cumulative []float64
 }
 
-func (p *posterior) set(follows []uint32) {
-	p.Set(follows)
+func (p *posterior) set(row model.Row) {
+	p.Set(row)
 	window, peak := p.Locate()
 	p.Integrate(p.LogDensity, p.Draws(), window, peak)
 
@@ -51,8 +52,8 @@ func (p *posterior) set(follows []uint32) {
 		p.share[d] = 1 / (mass * float64(len(p.Mass)))
 	}
 	p.pooled, p.logPooled = vec.Resize(p.pooled, p.Len()), vec.Resize(p.logPooled, p.Len())
-	for i, row := range p.Rows {
-		p.pooled[i] = floats.Dot(row.Weight, p.share)
+	for i := range p.Rows {
+		p.pooled[i] = floats.Dot(p.Rows[i].Weight, p.share)
 		p.logPooled[i] = math.Log(max(p.pooled[i], negligibleProbability))
 	}
 	p.setHistogram()

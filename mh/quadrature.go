@@ -15,7 +15,7 @@ type quadrature struct {
 	beta, betaSquared []float64 // weighted sums under each draw
 }
 
-func (q *quadrature) score(follows []uint32, _ uint64) model.Score {
+func (q *quadrature) score(follows model.Row, _ uint64) model.Score {
 	q.set(follows)
 	q.beta, q.betaSquared = vec.Resize(q.beta, q.Draws()), vec.Resize(q.betaSquared, q.Draws())
 	clear(q.beta)

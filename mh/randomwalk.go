@@ -23,13 +23,14 @@ const (
 // summed over accounts, and the next stage-one draw at each iteration. Changing
 // the target at every step only approximates the average over draws.
 type randomWalk struct {
+	family    model.Family
 	draws     []model.Draw
 	seed      uint64
 	estimator diagnostics.Estimator
 	tails     tails
 }
 
-func (w *randomWalk) score(follows []uint32, pattern uint64) model.Score {
+func (w *randomWalk) score(follows model.Row, pattern uint64) model.Score {
 	rng := rand.New(rand.NewPCG(w.seed, pattern))
 	score := w.sample(follows, 1, rng)
 	if score.Status != model.OK {
@@ -38,15 +39,16 @@ func (w *randomWalk) score(follows []uint32, pattern uint64) model.Score {
 	return score
 }
 
-func (w *randomWalk) sample(follows []uint32, length int, rng *rand.Rand) model.Score {
+func (w *randomWalk) sample(follows model.Row, length int, rng *rand.Rand) model.Score {
 	var thetas, betas [chains][]float64
 	for c := range chains {
-		theta, beta := rng.NormFloat64(), math.Log(float64(len(follows)))
+		theta, beta := rng.NormFloat64(), math.Log(float64(len(follows.Accounts)))
 		for i := range length * walkIterations {
 			draw := &w.draws[i%len(w.draws)]
 			nextTheta := theta + walkStep*(2*rng.Float64()-1)
 			nextBeta := beta + walkStep*(2*rng.Float64()-1)
-			if -rng.ExpFloat64() < draw.LogJoint(follows, nextTheta, nextBeta)-draw.LogJoint(follows, theta, beta) {
+			logRatio := w.family.LogJoint(draw, follows, nextTheta, nextBeta) - w.family.LogJoint(draw, follows, theta, beta)
+			if -rng.ExpFloat64() < logRatio {
 				theta, beta = nextTheta, nextBeta
 			}
 			if i >= length*walkWarmup && i%walkThin == 0 {

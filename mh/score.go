@@ -21,6 +21,7 @@ const (
 
 // Settings steer stage two.
 type Settings struct {
+	Family  model.Family
 	Method  Method
 	Seed    uint64
 	Workers int
@@ -28,7 +29,7 @@ type Settings struct {
 
 // scorer is one worker's state.
 type scorer interface {
-	score(follows []uint32, pattern uint64) model.Score
+	score(follows model.Row, pattern uint64) model.Score
 }
 
 // Score scores the users from ≤ i < to of follows, whose accounts must be those
@@ -41,6 +42,10 @@ func Score(ctx context.Context, draws []model.Draw, follows *model.Follows, from
 	defer cancel(nil)
 	idle := newScorers(draws, settings)
 	pool := stream.New().WithMaxGoroutines(settings.Workers)
+	if settings.Family != model.Counts {
+		once := *follows
+		once.Counts, follows = nil, &once
+	}
 	seen := newPatterns(follows)
 	var byPattern scoreStore // touched only by callbacks, which run in order
 
@@ -68,16 +73,16 @@ func Score(ctx context.Context, draws []model.Draw, follows *model.Follows, from
 
 // newScorers returns a channel that holds a scorer for each worker.
 func newScorers(draws []model.Draw, settings Settings) chan scorer {
-	tables := distance.NewTables(draws)
+	newDensity := densities(settings.Family, draws)
 	scorers := make(chan scorer, settings.Workers)
 	for range settings.Workers {
 		switch settings.Method {
 		case Metropolis:
-			scorers <- &metropolis{posterior: posterior{density: tables.NewUser()}, seed: settings.Seed}
+			scorers <- &metropolis{posterior: posterior{density: newDensity()}, seed: settings.Seed}
 		case Quadrature:
-			scorers <- &quadrature{posterior: posterior{density: tables.NewUser()}}
+			scorers <- &quadrature{posterior: posterior{density: newDensity()}}
 		case RandomWalk:
-			scorers <- &randomWalk{draws: draws, seed: settings.Seed}
+			scorers <- &randomWalk{family: settings.Family, draws: draws, seed: settings.Seed}
 		default:
 			panic("mh: unknown method " + settings.Method)
 		}
@@ -85,11 +90,23 @@ func newScorers(draws []model.Draw, settings Settings) chan scorer {
 	return scorers
 }
 
+// densities returns a maker of densities that share one set of tables.
+func densities(family model.Family, draws []model.Draw) func() density {
+	if family == model.Counts {
+		tables := distance.NewCountTables(draws)
+		return func() density { return tables.NewUser() }
+	}
+	tables := distance.NewTables(draws)
+	return func() density { return tables.NewUser() }
+}
+
 // blockSize gives every worker several blocks, each under a second's work.
 func blockSize(users int, settings Settings) int {
 	most := 1 << 15
 	if settings.Method == RandomWalk {
 		most = 8
+	} else if settings.Family == model.Counts {
+		most = 256
 	}
 	return min(users/(8*settings.Workers)+1, most)
 }

@@ -5,9 +5,16 @@ import "slices"
 // Family names a likelihood. Stage two must use the one that stage one fitted.
 type Family string
 
-// Distance is the published likelihood: a follow is a Bernoulli trial whose log
-// odds fall with the squared distance between user and account.
-const Distance Family = "distance"
+const (
+	// Distance is the published likelihood: a follow is a Bernoulli trial whose log
+	// odds fall with the squared distance between user and account.
+	Distance Family = "distance"
+	// Counts is a negative binomial whose log mean is that same predictor.
+	Counts Family = "counts"
+)
+
+// Families lists the likelihoods that stage two knows.
+var Families = []Family{Distance, Counts}
 
 // Account names a political account.
 type Account struct {
@@ -58,6 +65,8 @@ type Draw struct {
 	Gamma             float64
 	MuBeta, SigmaBeta float64
 	Alpha, Phi        []float64
+	// Dispersion is the negative binomial's ω, and 0 in the distance family.
+	Dispersion float64
 }
 
 // Thin returns n evenly spaced draws, or all of them if there are no more.

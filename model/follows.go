@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Follows is a sparse user × account matrix in compressed rows.
 type Follows struct {
@@ -16,6 +19,37 @@ type Follows struct {
 
 // Of returns the accounts that a user follows. The caller must not change them.
 func (f *Follows) Of(user int) []uint32 { return f.Edges[f.Starts[user]:f.Starts[user+1]] }
+
+// Row is one user's follows. The caller must not change it.
+type Row struct {
+	// Counts is nil if all are 1.
+	Accounts, Counts []uint32
+}
+
+// Count returns how often the user picked Accounts[i].
+func (r Row) Count(i int) uint32 {
+	if r.Counts == nil {
+		return 1
+	}
+	return r.Counts[i]
+}
+
+// Compare orders rows by their length, their accounts, then their counts.
+func (r Row) Compare(other Row) int {
+	if order := len(r.Accounts) - len(other.Accounts); order != 0 {
+		return order
+	}
+	return cmp.Or(slices.Compare(r.Accounts, other.Accounts), slices.Compare(r.Counts, other.Counts))
+}
+
+// Row returns a user's follows with their counts.
+func (f *Follows) Row(user int) Row {
+	row := Row{Accounts: f.Of(user)}
+	if f.Counts != nil {
+		row.Counts = f.Counts[f.Starts[user]:f.Starts[user+1]]
+	}
+	return row
+}
 
 // Degree returns the number of accounts that a user follows.
 func (f *Follows) Degree(user int) int { return int(f.Starts[user+1] - f.Starts[user]) }
@@ -35,9 +69,7 @@ func (f *Follows) SelectUsers(users []int) *Follows {
 	for _, user := range users {
 		out.Users.Append(f.Users.Bytes(user))
 		out.Edges = append(out.Edges, f.Of(user)...)
-		if f.Counts != nil {
-			out.Counts = append(out.Counts, f.Counts[f.Starts[user]:f.Starts[user+1]]...)
-		}
+		out.Counts = append(out.Counts, f.Row(user).Counts...)
 		out.Starts = append(out.Starts, uint32(len(out.Edges)))
 	}
 	return out

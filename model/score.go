@@ -34,6 +34,8 @@ const (
 	NotInFit
 	// Unobserved marks an account whose follower list is empty or unfinished.
 	Unobserved
+	// Approximate takes the place of OK where stage one was a Laplace preview.
+	Approximate
 )
 
 var statusNames = [...]string{
@@ -43,6 +45,7 @@ var statusNames = [...]string{
 	TooFewFollowers: "too_few_followers",
 	NotInFit:        "not_in_fit",
 	Unobserved:      "unobserved",
+	Approximate:     "approximate",
 }
 
 // String returns the status as the result tables spell it.

@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Population describes a two-party network to simulate.
@@ -17,6 +19,8 @@ type Population struct {
 	MeanFollows float64
 	// InterestSD is σ_β. The larger it is, the more users follow one account.
 	InterestSD float64
+	// Dispersion, if not 0, makes negative binomial counts in place of follows.
+	Dispersion float64
 	Seed       uint64
 }
 
@@ -44,7 +48,12 @@ func Simulate(p Population) *World {
 		theta := rng.NormFloat64()
 		beta := w.Truth.MuBeta + w.Truth.SigmaBeta*rng.NormFloat64()
 		before := len(f.Edges)
-		if f.Edges = w.Truth.appendFollows(f.Edges, theta, beta, rng); len(f.Edges) == before {
+		if p.Dispersion > 0 {
+			w.Truth.addCounts(f, theta, beta, rng)
+		} else {
+			f.Edges = w.Truth.appendFollows(f.Edges, theta, beta, rng)
+		}
+		if len(f.Edges) == before {
 			continue
 		}
 		id = strconv.AppendInt(id[:0], firstID+int64(f.Users.Len())+1, 10)
@@ -59,7 +68,7 @@ func Simulate(p Population) *World {
 // drawAccounts places the parties either side of zero, the most popular first.
 func (w *World) drawAccounts(p Population, rng *rand.Rand) {
 	t := &w.Truth
-	t.Gamma, t.SigmaBeta = simulatedGamma, p.InterestSD
+	t.Gamma, t.SigmaBeta, t.Dispersion = simulatedGamma, p.InterestSD, p.Dispersion
 	for range p.Accounts {
 		t.Alpha = append(t.Alpha, rng.NormFloat64())
 	}
@@ -92,9 +101,19 @@ func (d *Draw) appendFollows(edges []uint32, theta, beta float64, rng *rand.Rand
 			break
 		}
 		j += int(skip)
-		if rng.Float64()*Logistic(top) < Logistic(d.LogOdds(j, theta, beta)) {
+		if rng.Float64()*Logistic(top) < Logistic(d.Predictor(j, theta, beta)) {
 			edges = append(edges, uint32(j))
 		}
 	}
 	return edges
+}
+
+// addCounts draws one user's counts, each a Poisson whose mean is a gamma variate.
+func (d *Draw) addCounts(f *Follows, theta, beta float64, rng *rand.Rand) {
+	for j := range d.Alpha {
+		noise := distuv.Gamma{Alpha: d.Dispersion, Beta: d.Dispersion, Src: rng}.Rand()
+		if count := (distuv.Poisson{Lambda: noise * math.Exp(d.Predictor(j, theta, beta)), Src: rng}).Rand(); count > 0 {
+			f.Edges, f.Counts = append(f.Edges, uint32(j)), append(f.Counts, uint32(count))
+		}
+	}
 }

@@ -26,6 +26,9 @@ type claim struct {
 	fitHash  string
 	// stageTwo is nil if the job scores no users.
 	stageTwo *runfolder.StageTwo
+	// before, if not nil, runs once the folder is locked and may be had, and before
+	// anything in it changes.
+	before func(*runfolder.Record) error
 }
 
 func (c claim) sameFit(r *runfolder.Record) bool {
@@ -59,7 +62,7 @@ func (c claim) open(ctx context.Context, shared bool) (*runfolder.Folder, error)
 		return nil, err
 	}
 	if err := folder.Update(ctx, func(*runfolder.Record) error { return c.apply(folder) }); err != nil {
-		folder.Close()
+		folder.Abandon()
 		return nil, err
 	}
 	return folder, nil
@@ -76,6 +79,11 @@ func (c claim) apply(folder *runfolder.Folder) (err error) {
 	}
 	if err := cmp.Or(c.refusal(folder.Dir, r), folder.Reserve(outputs...)); err != nil {
 		return err
+	}
+	if c.before != nil {
+		if err := c.before(r); err != nil {
+			return err
+		}
 	}
 
 	if !c.sameFit(r) {

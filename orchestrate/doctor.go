@@ -16,7 +16,11 @@ func Doctor(ctx context.Context, cfg *config.Config, options Options) error {
 	if err != nil {
 		return err
 	}
-	cmdStan, compiled, err := compile(ctx, cfg, source, options.Report)
+	var compiled *stan.Model
+	cmdStan, program, err := loadProgram(ctx, cfg, source, options.Report)
+	if err == nil {
+		compiled, err = cmdStan.Build(ctx, program, options.Report)
+	}
 	var s summary
 	s.line("perch", "%s, with %d workers", Version, cfg.Cores())
 	s.line("Cache", "%s", cfg.CmdStan.Cache)

@@ -3,7 +3,6 @@ package orchestrate
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/perch/perch/internal/fault"
@@ -30,7 +29,7 @@ func (in *input) warnf(format string, args ...any) {
 
 // readInput reads the account table and the follows. known are the accounts of a
 // saved fit, whose names the data's then take.
-func readInput(ctx context.Context, cfg *config.Config, known []model.Account, report *progress.Reporter) (*input, error) {
+func readInput(ctx context.Context, cfg *config.Config, family model.Family, known []model.Account, report *progress.Reporter) (*input, error) {
 	if len(cfg.Input.Follows) == 0 {
 		return nil, fault.Inputf("no follows to read; give --follows FILE, or a job file with input.follows (\"perch init\" writes one)")
 	}
@@ -38,7 +37,7 @@ func readInput(ctx context.Context, cfg *config.Config, known []model.Account, r
 	if err != nil {
 		return nil, fmt.Errorf("input.follows: %w", err)
 	}
-	paths := slices.Concat(cfg.Input.Follows, []string{cfg.Input.Accounts, cfg.File, cfg.Stage1.Model})
+	paths := slices.Concat(cfg.Input.Follows, []string{cfg.Input.Accounts, cfg.File, cfg.Stage1.Model, cfg.Stage1.DataFile})
 	for _, file := range files.List {
 		paths = append(paths, file.Path)
 	}
@@ -62,6 +61,9 @@ func readInput(ctx context.Context, cfg *config.Config, known []model.Account, r
 	if err != nil {
 		return nil, err
 	}
+	if family != model.Counts {
+		in.Counts = nil
+	}
 	in.Digests = append(in.Digests, tableDigest...)
 	return in, nil
 }
@@ -77,28 +79,6 @@ func readDirectory(ctx context.Context, cfg *config.Config, known []model.Accoun
 		return nil, nil, fmt.Errorf("input.accounts: %w", err)
 	}
 	return directory, []source.Digest{digest}, nil
-}
-
-// accountRows returns a row for every account of the follows and of the table,
-// sorted by name, with no estimate yet.
-func (in *input) accountRows(unfitted model.Status) []model.AccountEstimate {
-	followers := map[string]int{}
-	for _, entry := range in.directory.Entries {
-		followers[entry.Name] = 0
-	}
-	for j, n := range in.Followers() {
-		followers[in.Accounts[j]] = n
-	}
-	var rows []model.AccountEstimate
-	for _, name := range slices.Sorted(maps.Keys(followers)) {
-		row := model.NoEstimate(name, unfitted)
-		row.Followers, row.Party = followers[name], in.directory.Value(name, accounts.PartyColumn)
-		if !in.observed(name, row.Followers) {
-			row.Status = model.Unobserved
-		}
-		rows = append(rows, row)
-	}
-	return rows
 }
 
 // observed reports whether an account's followers were looked for. If not, its

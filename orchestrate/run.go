@@ -8,11 +8,11 @@ import (
 
 	"github.com/perch/perch/internal/fault"
 	"github.com/perch/perch/internal/progress"
-	"github.com/perch/perch/io/accounts"
 	"github.com/perch/perch/io/runfolder"
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/orchestrate/config"
 	"github.com/perch/perch/stan/models"
+	"github.com/perch/perch/stan/stageone"
 )
 
 // Options are what the command line adds to a job.
@@ -59,11 +59,15 @@ func checkJobs(ctx context.Context, jobs []*config.Config, options Options) erro
 		}
 		byFolder[dir] = cfg.File
 	}
-	options.Report = progress.New(io.Discard)
+	quiet := options
+	quiet.Report = progress.New(io.Discard)
 	for _, cfg := range jobs {
-		j, err := prepare(ctx, cfg, options)
+		j, err := prepare(ctx, cfg, quiet)
 		if record, none := runfolder.ReadRecord(cfg.Output.Dir); err == nil && none == nil {
 			err = j.claim.refusal(cfg.Output.Dir, record)
+		}
+		if err == nil {
+			_, err = j.plan.load(ctx, options.Report)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", cfg.File, err)
@@ -98,13 +102,23 @@ func prepare(ctx context.Context, cfg *config.Config, options Options) (*job, er
 	if err != nil {
 		return nil, err
 	}
-	in, err := readInput(ctx, cfg, nil, options.Report)
+	family, err := source.Family()
+	if err != nil {
+		return nil, err
+	}
+	in, err := readInput(ctx, cfg, family, nil, options.Report)
 	if err != nil {
 		return nil, err
 	}
 	in.tally.Add(model.UnobservedAccounts, len(in.Unobserved))
-	plan := &fitPlan{Config: cfg, Source: source, Table: in.accountTable(model.TooFewFollowers)}
+	plan := &fitPlan{Config: cfg, Source: source, FitOnly: options.FitOnly, Table: in.accountTable(model.TooFewFollowers)}
 	if plan.Sample, err = in.drawSample(cfg.Sample, cfg.Seed); err != nil {
+		return nil, err
+	}
+	if err := cfg.Stage1.Algorithm.Check(plan.Sample); err != nil {
+		return nil, err
+	}
+	if plan.Extras, err = readExtras(ctx, cfg, source, in.directory, plan.Sample.Accounts); err != nil {
 		return nil, err
 	}
 	var anchors config.Anchors
@@ -121,16 +135,13 @@ func prepare(ctx context.Context, cfg *config.Config, options Options) (*job, er
 
 	j := &job{plan: plan, claim: claim{config: cfg, input: in, force: options.Force, stageOne: &runfolder.StageOne{
 		Key: plan.key(), Model: cfg.Stage1.Model, Sample: runfolder.SizeOf(plan.Sample), Left: anchors.Left, Right: anchors.Right,
+		Approximate: cfg.Stage1.Algorithm == stageone.Laplace,
 	}}}
 	if !options.FitOnly {
 		j.follows = in.restrict(plan.Sample.Accounts)
 		j.claim.stageTwo = describeStageTwo(cfg, j.claim.stageOne.Key, j.follows)
 	}
 	return j, nil
-}
-
-func (in *input) accountTable(unfitted model.Status) accountTable {
-	return accountTable{in.accountRows(unfitted), in.directory.Has(accounts.PartyColumn)}
 }
 
 // restrict returns the follows of the fitted accounts, and counts the others.
@@ -141,6 +152,13 @@ func (in *input) restrict(fitted []string) *model.Follows {
 }
 
 func (j *job) run(ctx context.Context, options Options) error {
+	// The model must prove good before anything in the folder is replaced.
+	j.claim.before = func(r *runfolder.Record) error {
+		if j.claim.sameFit(r) && r.FitHash != "" {
+			return nil
+		}
+		return j.plan.ready(ctx, options.Report)
+	}
 	folder, err := j.claim.open(ctx, false)
 	if err != nil {
 		return err
@@ -153,7 +171,7 @@ func (j *job) run(ctx context.Context, options Options) error {
 		return err
 	}
 	if !options.FitOnly {
-		err = finishStageTwo(ctx, j.plan.Config, saved.Fit, j.follows, folder, options.Report)
+		err = finishStageTwo(ctx, j.plan.Config, saved, j.follows, folder, options.Report)
 	} else if folder.Record.Status != runfolder.Scored {
 		folder.Record.Status = runfolder.Fitted
 		err = saveRecord(folder, options.Report)

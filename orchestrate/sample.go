@@ -109,8 +109,6 @@ func inPatternOrder(f *model.Follows) *model.Follows {
 			users = append(users, user)
 		}
 	}
-	slices.SortStableFunc(users, func(a, b int) int {
-		return cmp.Or(f.Degree(a)-f.Degree(b), slices.Compare(f.Of(a), f.Of(b)))
-	})
+	slices.SortStableFunc(users, func(a, b int) int { return f.Row(a).Compare(f.Row(b)) })
 	return f.SelectUsers(users)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/perch/perch/internal/diagnostics"
 	"github.com/perch/perch/internal/fault"
 	"github.com/perch/perch/io/fitdir"
 	"github.com/perch/perch/io/runfolder"
@@ -23,6 +22,9 @@ type Shard struct{ Index, Count int }
 // loadFit reads a fit that users may be scored against.
 func loadFit(ctx context.Context, cfg *config.Config, dir string) (fitdir.Saved, error) {
 	saved, err := fitdir.Read(ctx, dir)
+	if err == nil && saved.Meta.Mismatch != "" {
+		err = mismatched(saved.Meta.Source, saved.Meta.Mismatch)
+	}
 	if err == nil && saved.Meta.Shortfall != "" && cfg.Stage1.Enforce {
 		err = notConverged(nil, saved.Meta.Shortfall, "Fit it again with more draws.", dir)
 	}
@@ -36,11 +38,11 @@ func Score(ctx context.Context, cfg *config.Config, fitDir string, shard Shard, 
 	if err != nil {
 		return err
 	}
-	in, err := readInput(ctx, cfg, saved.Accounts, options.Report)
+	in, err := readInput(ctx, cfg, saved.Family, saved.Accounts, options.Report)
 	if err != nil {
 		return err
 	}
-	fit := in.observedPart(saved.Fit)
+	fit := fitdir.Saved{Fit: in.observedPart(saved.Fit), Meta: saved.Meta}
 	follows := in.restrict(fit.Names())
 	if len(follows.Edges) == 0 {
 		return fault.Inputf("nobody in %s follows any of the fit's accounts, such as %s; name accounts as the fit does, "+
@@ -65,7 +67,7 @@ func Score(ctx context.Context, cfg *config.Config, fitDir string, shard Shard, 
 	if realPath(fitDir) != realPath(folder.Path(runfolder.FitDir)) {
 		err = fitdir.Write(folder.Path(runfolder.FitDir), saved)
 	}
-	if err := cmp.Or(err, in.accountTable(model.NotInFit).write(folder, diagnostics.Accounts(saved.Fit, limits(cfg)))); err != nil {
+	if err := cmp.Or(err, in.accountTable(model.NotInFit).write(folder, estimateAccounts(saved, cfg))); err != nil {
 		return err
 	}
 
@@ -150,10 +152,16 @@ func ScoreList(ctx context.Context, cfg *config.Config, fitDir string, names []s
 		options.Report.Notef("Not in the fit, and left out: %s", strings.Join(unknown, ", "))
 	}
 	slices.Sort(follows.Edges)
+	for i, j := range follows.Edges { // naming an account again adds to its count
+		if i == 0 || j != follows.Edges[i-1] {
+			follows.Counts = append(follows.Counts, 0)
+		}
+		follows.Counts[len(follows.Counts)-1]++
+	}
 	follows.Edges = slices.Compact(follows.Edges)
 	follows.Users.AppendString("user")
 	follows.Starts = []uint32{0, uint32(len(follows.Edges))}
-	return scoreUsers(ctx, cfg, saved.Fit, follows, 0, 1, func(scores []model.Score) error {
+	return scoreUsers(ctx, cfg, saved, follows, 0, 1, func(scores []model.Score) error {
 		w := table.NewWriter(options.Out, table.CSVFormat, runfolder.UserColumns)
 		runfolder.WriteUser(w, follows.Users.Bytes(0), len(follows.Edges), &scores[0])
 		return w.Close()

@@ -30,6 +30,8 @@ func Simulate(p model.Population, dir string, options Options) error {
 		return fault.Inputf("--mean-follows must be from 0.1 to the number of accounts, %d", p.Accounts)
 	case !(p.InterestSD >= 0 && p.InterestSD <= 3):
 		return fault.Inputf("--interest-sd must be from 0 to 3")
+	case !(p.Dispersion == 0 || p.Dispersion >= 0.01 && p.Dispersion <= 1e6):
+		return fault.Inputf("--dispersion must be from 0.01 to 1000000, or 0 for plain follows")
 	}
 	var world *model.World
 	err := options.Report.Run("Simulating", 0, func(*progress.Step) error {
@@ -82,17 +84,25 @@ func simulatedFiles(world *model.World) []simulatedFile {
 		}
 	}
 	// Follows are listed account by account, as they are when collected.
-	followers := make([][]uint32, len(f.Accounts))
+	type follower struct{ user, count uint32 }
+	followers := make([][]follower, len(f.Accounts))
 	for user := range f.Users.Len() {
-		for _, j := range f.Of(user) {
-			followers[j] = append(followers[j], uint32(user))
+		row := f.Row(user)
+		for i, j := range row.Accounts {
+			followers[j] = append(followers[j], follower{uint32(user), row.Count(i)})
 		}
 	}
+	edgeColumns := []table.Column{{Name: "user"}, {Name: "account"}}
+	if f.Counts != nil {
+		edgeColumns = append(edgeColumns, table.Column{Name: "count", Kind: table.Integer})
+	}
 	return []simulatedFile{
-		{"follows.csv", []table.Column{{Name: "user"}, {Name: "account"}}, rows(len(f.Accounts), func(w table.Writer, j int) {
-			for _, user := range followers[j] {
-				w.Text(f.Users.Bytes(int(user)))
-				w.String(f.Accounts[j])
+		{"follows.csv", edgeColumns, rows(len(f.Accounts), func(w table.Writer, j int) {
+			for _, follower := range followers[j] {
+				w.Text(f.Users.Bytes(int(follower.user)))
+				if w.String(f.Accounts[j]); f.Counts != nil {
+					w.Number(float64(follower.count))
+				}
 			}
 		})},
 		{"accounts.csv", []table.Column{{Name: "account"}, {Name: "party"}}, rows(len(f.Accounts), func(w table.Writer, j int) {

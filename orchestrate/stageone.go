@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/perch/perch/internal/atomicfile"
-	"github.com/perch/perch/internal/diagnostics"
 	"github.com/perch/perch/internal/digest"
 	"github.com/perch/perch/internal/fault"
 	"github.com/perch/perch/internal/progress"
@@ -17,7 +15,6 @@ import (
 	"github.com/perch/perch/io/runfolder"
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/orchestrate/config"
-	"github.com/perch/perch/stan"
 	"github.com/perch/perch/stan/models"
 	"github.com/perch/perch/stan/stageone"
 )
@@ -31,12 +28,13 @@ type fitPlan struct {
 	// Accounts are the sample's, with their ids.
 	Accounts []model.Account
 	Table    accountTable
-}
+	Extras   models.Extras
+	// FitOnly says that no user will be scored, so that any likelihood will do.
+	FitOnly bool
 
-// accountTable is the accounts' table before it has estimates.
-type accountTable struct {
-	Rows      []model.AccountEstimate
-	WithParty bool
+	// These are set by ready.
+	variant  *models.Variant
+	mismatch string
 }
 
 func limits(cfg *config.Config) model.Limits {
@@ -47,13 +45,13 @@ func limits(cfg *config.Config) model.Limits {
 func (p *fitPlan) settings() stageone.Settings {
 	s := p.Config.Stage1
 	return stageone.Settings{
-		Seed: p.Config.Seed, Chains: s.Chains, Draws: s.Draws, Warmup: s.Warmup, Retries: s.Retries,
+		Algorithm: s.Algorithm, Seed: p.Config.Seed, Chains: s.Chains, Draws: s.Draws, Warmup: s.Warmup, Retries: s.Retries,
 		Limits: limits(p.Config), Sampler: s.Sampler,
 	}
 }
 
 func (p *fitPlan) key() string {
-	return digest.Of(p.Sample.Accounts, p.Sample.Starts, p.Sample.Edges, p.Anchors, p.settings(), p.Source.Files)
+	return digest.Of(p.Sample.Accounts, p.Sample.Starts, p.Sample.Edges, p.Sample.Counts, p.Anchors, p.settings(), p.Source.Files, p.Extras)
 }
 
 // fit returns the folder's fit if it is this plan's, and otherwise runs stage one.
@@ -65,7 +63,12 @@ func (p *fitPlan) fit(ctx context.Context, folder *runfolder.Folder, report *pro
 	} else if saved, err = p.runStageOne(ctx, folder, report); err != nil {
 		return saved, err
 	}
-	estimates := diagnostics.Accounts(saved.Fit, limits(p.Config))
+	if saved.Meta.Mismatch != "" && !p.FitOnly {
+		return saved, mismatched(p.Source.Name, saved.Meta.Mismatch)
+	} else if saved.Meta.Mismatch != "" {
+		folder.Record.Warn("No user can be scored against this fit: " + saved.Meta.Mismatch + ".")
+	}
+	estimates := estimateAccounts(saved, p.Config)
 	if err := p.Table.write(folder, estimates); err != nil {
 		return saved, err
 	}
@@ -74,7 +77,9 @@ func (p *fitPlan) fit(ctx context.Context, folder *runfolder.Folder, report *pro
 	if warning := p.anchorWarning(estimates); warning != "" {
 		r.Warn(warning)
 	}
-	if d := r.StageOne.Diagnostics; !d.Converged && p.Config.Stage1.Enforce {
+	if d := r.StageOne.Diagnostics; d == nil {
+		r.Warn("This is a Laplace preview: the estimates and their intervals are approximate. Report those of stage1.algorithm: hmc.")
+	} else if !d.Converged && p.Config.Stage1.Enforce {
 		if r.Status != runfolder.Scored {
 			r.Status = runfolder.NotConverged
 		}
@@ -94,13 +99,13 @@ func notConverged(saving error, shortfall, advice, dir string) error {
 }
 
 func (p *fitPlan) runStageOne(ctx context.Context, folder *runfolder.Folder, report *progress.Reporter) (saved fitdir.Saved, err error) {
-	_, compiled, err := compile(ctx, p.Config, p.Source, report)
-	if err != nil {
+	if err := p.ready(ctx, report); err != nil {
 		return saved, err
 	}
+	compiled := p.variant
 	folder.Record.Versions["cmdstan"], folder.Record.Versions["compiler"] = compiled.Version, compiled.Compiler
 	job := stageone.Job{
-		Model: compiled, Sample: p.Sample, Anchors: p.Anchors, Settings: p.settings(),
+		Model: compiled, Unlike: p.mismatch != "", Sample: p.Sample, Anchors: p.Anchors, Settings: p.settings(),
 		Dir: folder.Path(runfolder.StanDir), Report: report,
 	}
 	job.Workers = p.Config.Cores()
@@ -116,27 +121,15 @@ func (p *fitPlan) runStageOne(ctx context.Context, folder *runfolder.Folder, rep
 	}
 
 	result.Fit.Accounts = p.Accounts
-	saved = fitdir.Saved{Fit: result.Fit, Meta: fitdir.Meta{Source: filepath.Base(p.Source.Name), Shortfall: result.Convergence.Shortfall}}
+	saved = fitdir.Saved{Fit: result.Fit, Meta: fitdir.Meta{Source: filepath.Base(p.Source.Name), Mismatch: p.mismatch, Approximate: result.Convergence == nil}}
+	if result.Convergence != nil {
+		saved.Meta.Shortfall = result.Convergence.Shortfall
+	}
 	if err := cmp.Or(folder.WriteParameters(result.Parameters), fitdir.Write(folder.Path(runfolder.FitDir), saved)); err != nil {
 		return saved, err
 	}
-	folder.Record.FitHash, folder.Record.StageOne.Diagnostics = saved.Hash(), &result.Convergence
+	folder.Record.FitHash, folder.Record.StageOne.Diagnostics = saved.Hash(), result.Convergence
 	return saved, saveRecord(folder, report)
-}
-
-// compile returns a program compiled. If it fails after finding CmdStan, it still
-// returns that.
-func compile(ctx context.Context, cfg *config.Config, source *models.Source, report *progress.Reporter) (*stan.CmdStan, *stan.Model, error) {
-	cmdStan, err := stan.Setup{Path: cfg.CmdStan.Path, Cache: cfg.CmdStan.Cache}.Ensure(ctx, report)
-	if err != nil {
-		return nil, nil, err
-	}
-	program, err := source.Load(ctx, cmdStan)
-	if err != nil {
-		return cmdStan, nil, err
-	}
-	compiled, err := cmdStan.Build(ctx, program, report)
-	return cmdStan, compiled, err
 }
 
 func (p *fitPlan) anchorWarning(estimates []model.AccountEstimate) string {
@@ -149,17 +142,4 @@ func (p *fitPlan) anchorWarning(estimates []model.AccountEstimate) string {
 			"so the scale may measure something other than left and right. Check the anchors, and the accounts at its ends.", 100*separation)
 	}
 	return ""
-}
-
-// write saves the table, with the estimates in the rows of their accounts.
-func (t accountTable) write(folder *runfolder.Folder, estimates []model.AccountEstimate) error {
-	rows := slices.Clone(t.Rows)
-	for _, e := range estimates {
-		i, _ := slices.BinarySearchFunc(rows, e.Account, func(row model.AccountEstimate, name string) int { return cmp.Compare(row.Account, name) })
-		if e.Followers, e.Party = rows[i].Followers, rows[i].Party; rows[i].Status == model.Unobserved {
-			e.Status = model.Unobserved
-		}
-		rows[i] = e
-	}
-	return folder.WriteAccounts(rows, t.WithParty)
 }

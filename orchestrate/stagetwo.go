@@ -6,6 +6,7 @@ import (
 
 	"github.com/perch/perch/internal/digest"
 	"github.com/perch/perch/internal/progress"
+	"github.com/perch/perch/io/fitdir"
 	"github.com/perch/perch/io/runfolder"
 	"github.com/perch/perch/mh"
 	"github.com/perch/perch/model"
@@ -30,16 +31,24 @@ func describeStageTwo(cfg *config.Config, fitKey string, follows *model.Follows)
 }
 
 // scoreUsers calls mh.Score with a job's settings.
-func scoreUsers(ctx context.Context, cfg *config.Config, fit *model.Fit, follows *model.Follows, from, to int, emit func([]model.Score) error) error {
+func scoreUsers(ctx context.Context, cfg *config.Config, fit fitdir.Saved, follows *model.Follows, from, to int, emit func([]model.Score) error) error {
 	draws := cfg.Stage2.InterestPrior.Apply(model.Thin(fit.Draws, cfg.Stage2.Draws))
-	_, err := mh.Score(ctx, draws, follows, from, to, mh.Settings{Method: cfg.Stage2.Method, Seed: uint64(cfg.Seed), Workers: cfg.Cores()}, emit)
+	settings := mh.Settings{Family: fit.Family, Method: cfg.Stage2.Method, Seed: uint64(cfg.Seed), Workers: cfg.Cores()}
+	_, err := mh.Score(ctx, draws, follows, from, to, settings, func(scores []model.Score) error {
+		for i := range scores {
+			if fit.Meta.Approximate && scores[i].Status == model.OK {
+				scores[i].Status = model.Approximate
+			}
+		}
+		return emit(scores)
+	})
 	return err
 }
 
 // partsJob is the scoring of a run of parts.
 type partsJob struct {
 	config *config.Config
-	fit    *model.Fit
+	fit    fitdir.Saved
 	parts  runfolder.Parts
 	// The job is the parts from ≤ part < to.
 	from, to int
@@ -104,7 +113,7 @@ func merge(ctx context.Context, folder *runfolder.Folder, report *progress.Repor
 }
 
 // finishStageTwo scores whatever the folder lacks, and merges.
-func finishStageTwo(ctx context.Context, cfg *config.Config, fit *model.Fit, follows *model.Follows, folder *runfolder.Folder, report *progress.Reporter) error {
+func finishStageTwo(ctx context.Context, cfg *config.Config, fit fitdir.Saved, follows *model.Follows, folder *runfolder.Folder, report *progress.Reporter) error {
 	if folder.Record.Status == runfolder.Scored {
 		report.Notef("Stage two is already done.")
 		return cmp.Or(saveRecord(folder, report), folder.RemoveParts())

@@ -40,15 +40,16 @@ func writeSummary(ctx context.Context, out io.Writer, dir string, r *runfolder.R
 		s.line("", "%d %s", r.Dropped[reason], reason.Describe())
 	}
 	if one := r.StageOne; one != nil {
-		d := one.Diagnostics
 		s.line("Stage one", "%s model on %d users and %d accounts", filepath.Base(one.Model), one.Sample.Users, one.Sample.Accounts)
-		s.line("", "%d chains of %d draws: R-hat at most %.3f, bulk ESS at least %.0f, %d divergences",
-			d.Chains, d.Draws, d.MaxRhat, math.Floor(d.MinBulkESS), d.Divergences)
+		if d := one.Diagnostics; d != nil {
+			s.line("", "%d chains of %d draws: R-hat at most %.3f, bulk ESS at least %.0f, %d divergences",
+				d.Chains, d.Draws, d.MaxRhat, math.Floor(d.MinBulkESS), d.Divergences)
+		}
 	}
 	s.scale(accounts)
 	files := []string{runfolder.AccountsFile}
 	if two := r.StageTwo; r.Status == runfolder.Scored {
-		s.line("Stage two", "%d users scored by %s", two.Statuses[model.OK.String()], two.Method)
+		s.line("Stage two", "%d users scored by %s", r.Data.Users-two.Statuses[model.NoFittedAccount.String()], two.Method)
 		for _, status := range slices.Sorted(maps.Keys(two.Statuses)) {
 			if status != model.OK.String() {
 				s.line("", "%d users have the status %s", two.Statuses[status], status)

@@ -106,6 +106,12 @@ func (t *Table) Span(variable string) (from, to int) {
 	return from, to
 }
 
+// At returns a variable's elements at one row, first index fastest.
+func (t *Table) At(row int, variable string) []float64 {
+	from, to := t.Span(variable)
+	return t.Rows[row][from:to]
+}
+
 // VariableOf returns the variable that a column belongs to: M for M.2.1.
 func VariableOf(column string) string {
 	variable, _, _ := strings.Cut(column, ".")

@@ -1,6 +1,7 @@
 package stan
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
@@ -16,7 +17,7 @@ import (
 type Values map[string]any
 
 // Raw is a value in Stan's JSON.
-type Raw []byte
+type Raw = json.RawMessage
 
 // Marshal returns v as Stan's JSON. encoding/json cannot serve: it writes a nil
 // slice as null, and refuses the non-finite numbers that Stan takes as strings.

@@ -45,6 +45,16 @@ func (c Call) Laplace(ctx context.Context, at Values, draws int) (_ *Table, hess
 	return table, diagnostic.Hessian, nil
 }
 
+// Complete returns a table with one row: the given parameters, random values of
+// any others, and all that the program derives from them.
+func (c Call) Complete(ctx context.Context, given Values) (*Table, error) {
+	return c.run(ctx, request{
+		point:  given,
+		output: []string{fullPrecision},
+		method: []string{"init=" + c.pointName(), "method=sample", "num_warmup=0", "num_samples=1", "adapt", "engaged=false", "algorithm=fixed_param"},
+	})
+}
+
 // LogDensity returns the log density at a point, without the constants that
 // "~" statements drop.
 func (c Call) LogDensity(ctx context.Context, at Values) (float64, error) {

@@ -9,8 +9,8 @@ import (
 	"maps"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/perch/perch/internal/fault"
 )
@@ -79,14 +79,16 @@ func (c *CmdStan) stanc(ctx context.Context, path string, args ...string) ([]byt
 	}
 	if exit, refused := errors.AsType[*exec.ExitError](err); refused {
 		message := string(bytes.TrimSpace(exit.Stderr))
-		return nil, fault.Inputf("Stan refuses %s:\n%s%s", path, message, oldSyntaxAdvice(message))
+		return nil, fault.Inputf("the Stan compiler refuses it:\n%s%s", message, oldSyntaxAdvice(message))
 	}
 	return out, err
 }
 
+var oldSyntax = regexp.MustCompile(`\w\[[^\]\n]*\]\s*;|<-|(?m):\s+#[^i]`)
+
 // oldSyntaxAdvice explains the changes that programs from before Stan 2.33 need.
 func oldSyntaxAdvice(message string) string {
-	if !strings.Contains(message, "array") && !strings.Contains(message, "<-") && !strings.Contains(message, "2.33") {
+	if !oldSyntax.MatchString(message) {
 		return ""
 	}
 	return "\nIf the program is from before Stan 2.33, update its syntax: write \"array[N] int y;\" for \"int y[N];\", " +

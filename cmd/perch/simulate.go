@@ -26,6 +26,7 @@ func newSimulateCommand() *cobra.Command {
 	flags.IntVar(&population.Accounts, "accounts", 100, "the number of accounts, in two parties")
 	flags.Float64Var(&population.MeanFollows, "mean-follows", 8, "about how many accounts a user follows")
 	flags.Float64Var(&population.InterestSD, "interest-sd", 1.3, "the sd of the users' political interest, beta")
+	flags.Float64Var(&population.Dispersion, "dispersion", 0, "make negative binomial counts of this dispersion, for the counts model")
 	flags.Uint64Var(&population.Seed, "seed", 1, "the random seed")
 	flags.StringVar(&dir, "out", "simulated", "the `folder` to write")
 	flags.BoolVar(&force, "force", false, "replace files that hold something else")

@@ -11,34 +11,51 @@ import (
 // coarsestReachStep is set by A's singularities, which lie π off the real line.
 const coarsestReachStep = 0.5
 
-// logReach returns the log of the integrand of G_k, up to terms free of s, for
-// draw d. It is concave in s.
-func (f *filler) logReach(c *column, d int, k, reach, cost float64) float64 {
-	gap := reach - c.meanReach[d]
-	return k*reach - cost - gap*gap*f.inverseVariance[d]/2
+// reachLikelihood is a user's likelihood in the reach s at one θ, under each
+// draw: exp(k s − cost(s)), for a convex cost.
+type reachLikelihood struct {
+	*column
+	theta, k float64
+	cost     func(reach float64) []float64
 }
 
-// locateReach finds where, in the first draw, the reach of a user with k
-// follows lies given θ.
-func (f *filler) locateReach(follows int, theta float64) (w lattice.Window, peak float64) {
-	c, k := f.column(theta), float64(follows)
-	// The likelihood alone peaks above log k, and lifts the prior by at most kσ².
-	guess := min(math.Log(k+0.5), c.meanReach[0]+k/f.inverseVariance[0])
+// ofFollows returns the likelihood of a user with so many follows.
+func (f *filler) ofFollows(follows int, theta float64) reachLikelihood {
+	c := f.column(theta)
+	return reachLikelihood{c, theta, float64(follows), func(reach float64) []float64 { return f.cost(c, theta, reach) }}
+}
+
+// logReach returns the log of the likelihood times the prior, up to terms free
+// of s, for draw d. It is concave in s.
+func (f *filler) logReach(l *reachLikelihood, d int, reach, cost float64) float64 {
+	gap := reach - l.meanReach[d]
+	return l.k*reach - cost - gap*gap*f.inverseVariance[d]/2
+}
+
+// locateReach finds where the reach lies in the first draw.
+func (f *filler) locateReach(l reachLikelihood) (w lattice.Window, peak float64) {
+	// The likelihood alone peaks near log k, and lifts the prior by at most kσ².
+	guess := min(math.Log(l.k+0.5), l.meanReach[0]+l.k/f.inverseVariance[0])
 	return f.locator.Locate(func(reach float64) float64 {
-		return f.logReach(c, 0, k, reach, f.cost(c, theta, reach)[0])
+		return f.logReach(&l, 0, reach, l.cost(reach)[0])
 	}, lattice.Spanning(guess, guess, coarsestReachStep))
 }
 
+// profile returns G_k at θ, for k follows.
 func (f *filler) profile(follows int, theta float64) *profile {
 	memo := &f.profilesByFollows[follows]
 	if p := memo.Load(theta); p != nil {
 		return p
 	}
-	c, k, n := f.column(theta), float64(follows), len(f.draws)
-	window, peak := f.locateReach(follows, theta)
+	return memo.Store(theta, f.integrateReach(f.ofFollows(follows, theta)))
+}
+
+func (f *filler) integrateReach(l reachLikelihood) *profile {
+	n := len(f.draws)
+	window, peak := f.locateReach(l)
 	f.batch.Integrate(func(dst []float64, reach float64) {
-		for d, cost := range f.cost(c, theta, reach) {
-			dst[d] = f.logReach(c, d, k, reach, cost)
+		for d, cost := range l.cost(reach) {
+			dst[d] = f.logReach(&l, d, reach, cost)
 		}
 	}, n, window, peak)
 
@@ -52,10 +69,10 @@ func (f *filler) profile(follows int, theta float64) *profile {
 	for d, draw := range f.draws {
 		mean := p.beta[d] / f.batch.Mass[d]
 		variance := p.betaSquared[d]/f.batch.Mass[d] - mean*mean
-		p.beta[d] = draw.MuBeta + peak + mean - c.meanReach[d]
+		p.beta[d] = draw.MuBeta + peak + mean - l.meanReach[d]
 		p.betaSquared[d] = variance + p.beta[d]*p.beta[d]
-		p.logG[d] = f.batch.LogIntegral(d) - k*c.logTotal[d] -
-			theta*theta/2 - math.Log(2*math.Pi*draw.SigmaBeta)
+		p.logG[d] = f.batch.LogIntegral(d) - l.k*l.logTotal[d] -
+			l.theta*l.theta/2 - math.Log(2*math.Pi*draw.SigmaBeta)
 	}
-	return memo.Store(theta, p)
+	return p
 }

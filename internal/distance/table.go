@@ -14,10 +14,13 @@
 // and, with β integrated out, the density exp(Σ_F a_j + θ Σ_F b_j) G_k(θ).
 // A and G are the same for everybody. They are computed, with no interpolation,
 // at the lattice nodes that some user needs, for all draws at once.
+//
+// The counts family has the same predictor, and shares the table of A.
 package distance
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -31,6 +34,7 @@ type table struct {
 	draws             []model.Draw
 	intercept, slope  []float64 // account by account
 	inverseVariance   []float64 // of β's prior
+	everyAccount      []uint32
 	columns           lattice.Memo[column]
 	profilesByFollows []lattice.Memo[profile]
 }
@@ -52,6 +56,7 @@ func newTable(draws []model.Draw) *table {
 	accounts := len(draws[0].Phi)
 	t := &table{draws: draws, profilesByFollows: make([]lattice.Memo[profile], accounts+1)}
 	for j := range accounts {
+		t.everyAccount = append(t.everyAccount, uint32(j))
 		for _, d := range draws {
 			t.intercept = append(t.intercept, d.Alpha[j]-d.Gamma*d.Phi[j]*d.Phi[j])
 			t.slope = append(t.slope, 2*d.Gamma*d.Phi[j])
@@ -81,7 +86,7 @@ type filler struct {
 
 func newFiller(t *table) *filler { return &filler{table: t, sharesAt: math.NaN()} }
 
-func (f *filler) accounts() int { return len(f.profilesByFollows) - 1 }
+func (f *filler) accounts() int { return len(f.everyAccount) }
 
 // setShares sets f.shares to exp(a_j + b_j θ − shift).
 func (f *filler) setShares(theta float64, shift []float64) {
@@ -126,6 +131,13 @@ func (f *filler) cost(c *column, theta, reach float64) []float64 {
 	if cost := c.cost.Load(reach); cost != nil {
 		return *cost
 	}
+	cost := make([]float64, len(f.draws))
+	f.addCost(cost, 1, f.everyAccount, c, theta, reach)
+	return *c.cost.Store(reach, &cost)
+}
+
+// addCost adds weight · Σ log(1 + u_j(θ) eˢ), over the given accounts, to dst.
+func (f *filler) addCost(dst []float64, weight float64, accounts []uint32, c *column, theta, reach float64) {
 	if f.sharesAt != theta {
 		f.setShares(theta, c.logTotal)
 		f.sharesAt = theta
@@ -136,17 +148,15 @@ func (f *filler) cost(c *column, theta, reach float64) []float64 {
 	if odds > vec.ExpLimit {
 		run = max(1, int(vec.ExpLimit/model.Softplus(reach)))
 	}
-	cost := make([]float64, len(f.draws))
-	f.product = vec.Resize(f.product, len(cost))
-	for first := 0; first < f.accounts(); first += run {
+	f.product = vec.Resize(f.product, len(dst))
+	for some := range slices.Chunk(accounts, run) {
 		clear(f.product)
 		floats.AddConst(1, f.product)
-		for j := first; j < min(first+run, f.accounts()); j++ {
-			vec.MulOnePlus(f.product, odds, f.account(f.shares, j))
+		for _, j := range some {
+			vec.MulOnePlus(f.product, odds, f.account(f.shares, int(j)))
 		}
 		for d, product := range f.product {
-			cost[d] += math.Log(product)
+			dst[d] += weight * math.Log(product)
 		}
 	}
-	return *c.cost.Store(reach, &cost)
 }

@@ -36,11 +36,11 @@ func (t *Tables) NewUser() *User {
 	return &User{all: newFiller(t.all), pilot: newFiller(t.pilot), slope: make([]float64, len(t.all.draws))}
 }
 
-// Set makes u the user who follows the given accounts.
-func (u *User) Set(follows []uint32) {
-	u.follows = follows
+// Set makes u the user who has these follows.
+func (u *User) Set(row model.Row) {
+	u.follows = row.Accounts
 	clear(u.slope)
-	for _, j := range follows {
+	for _, j := range u.follows {
 		floats.Add(u.slope, u.all.account(u.all.slope, int(j)))
 	}
 }
@@ -73,7 +73,7 @@ func (u *User) Shape() *lattice.Locator { return &u.locator }
 // ReachShape returns the density of the reach given θ, for a user with so many
 // follows, under the first draw. It is valid until u's next call.
 func (u *User) ReachShape(follows int, theta float64) *lattice.Locator {
-	u.pilot.locateReach(follows, theta)
+	u.pilot.locateReach(u.pilot.ofFollows(follows, theta))
 	return &u.pilot.locator
 }
 
@@ -89,7 +89,7 @@ func LogLikelihood(f *model.Follows, draws []model.Draw) []float64 {
 	sums := make([]float64, len(draws))
 	var batch lattice.Batch
 	for user := range f.Users.Len() {
-		u.Set(f.Of(user))
+		u.Set(f.Row(user))
 		window, peak := u.Locate()
 		batch.Integrate(u.LogDensity, len(draws), window, peak)
 		for d := range sums {

@@ -86,7 +86,7 @@ func Plan(sample *model.Follows, reference model.Draw, margins Margins) *Grid {
 	u := distance.NewTables([]model.Draw{reference}).NewUser()
 	members := make([]member, sample.Users.Len())
 	for i := range members {
-		u.Set(sample.Of(i))
+		u.Set(sample.Row(i))
 		u.Locate()
 		members[i] = member{i, sample.Degree(i), extentOf(u.Shape(), thetaStep, margins)}
 	}

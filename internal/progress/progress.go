@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -32,6 +33,10 @@ type Timing struct {
 	Step    string  `json:"step"`
 	Seconds float64 `json:"seconds"`
 }
+
+// Once reports whether the step was set-up that later runs do not repeat, which
+// its name says.
+func (t Timing) Once() bool { return strings.Contains(t.Step, "(once") }
 
 // New returns a Reporter that writes to out.
 func New(out io.Writer) *Reporter {

@@ -4,6 +4,8 @@
 //	fit.json      format and family, and optional keys
 //	accounts.csv  account, and id if known; row j is index j
 //	draws.csv     gamma, mu_beta, sigma_beta, alpha.j and phi.j; a row for each draw
+//
+// The counts family adds the column dispersion to draws.csv.
 package fitdir
 
 import (
@@ -37,6 +39,11 @@ type Meta struct {
 	Chains int `json:"chains,omitempty"`
 	// Shortfall, if not empty, says how stage one missed its limits.
 	Shortfall string `json:"shortfall,omitempty"`
+	// Mismatch, if not empty, says how the fitted model differs from the family,
+	// so that no user may be scored against the fit.
+	Mismatch string `json:"mismatch,omitempty"`
+	// Approximate marks draws from a Laplace approximation.
+	Approximate bool `json:"approximate,omitempty"`
 }
 
 // Saved is a fit with its description.
@@ -49,7 +56,7 @@ type Saved struct {
 func (s Saved) Hash() string {
 	parts := []any{s.Family, s.Names()}
 	for _, d := range s.Draws {
-		parts = append(parts, []float64{d.Gamma, d.MuBeta, d.SigmaBeta}, d.Alpha, d.Phi)
+		parts = append(parts, []float64{d.Gamma, d.MuBeta, d.SigmaBeta, d.Dispersion}, d.Alpha, d.Phi)
 	}
 	return digest.Of(parts...)
 }
@@ -62,11 +69,14 @@ type scalar struct {
 	least, most float64
 }
 
-func scalars(accounts int) []scalar {
+func scalars(family model.Family, accounts int) []scalar {
 	list := []scalar{
 		{"gamma", func(d *model.Draw) *float64 { return &d.Gamma }, 0, 1000},
 		{"mu_beta", func(d *model.Draw) *float64 { return &d.MuBeta }, -500, 500},
 		{"sigma_beta", func(d *model.Draw) *float64 { return &d.SigmaBeta }, 0.001, 100},
+	}
+	if family == model.Counts {
+		list = append(list, scalar{"dispersion", func(d *model.Draw) *float64 { return &d.Dispersion }, 1e-6, 1e9})
 	}
 	for j := range accounts {
 		list = append(list, scalar{"alpha." + strconv.Itoa(j+1), func(d *model.Draw) *float64 { return &d.Alpha[j] }, -5000, 5000})

@@ -63,7 +63,7 @@ func importDraws(list *rdata.Object) ([]model.Draw, error) {
 		}
 		values = append(values, item.Reals...)
 	}
-	draws, columns := make([]model.Draw, n), scalars(m)
+	draws, columns := make([]model.Draw, n), scalars(model.Distance, m)
 	for d := range draws {
 		draws[d].Alpha, draws[d].Phi = make([]float64, m), make([]float64, m)
 		for c, s := range columns {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/perch/perch/internal/fault"
@@ -58,7 +59,7 @@ func readMeta(ctx context.Context, path string) (meta Meta, err error) {
 		return meta, fault.Inputf("%s: %w; restore the file, or fit again", path, err)
 	case meta.Format < 1 || meta.Family == "":
 		return meta, fault.Inputf(`%s needs the keys "format" and "family", as in {"format": 1, "family": "distance"}`, path)
-	case meta.Family != model.Distance:
+	case !slices.Contains(model.Families, meta.Family):
 		return meta, fault.Inputf("%s has the family %q, which this perch does not know; upgrade perch", path, meta.Family)
 	}
 	return meta, nil
@@ -90,7 +91,7 @@ func readAccounts(ctx context.Context, path string) (accounts []model.Account, e
 
 func readDraws(ctx context.Context, path string, fit *model.Fit) (draws []model.Draw, err error) {
 	accounts := len(fit.Accounts)
-	list := scalars(accounts)
+	list := scalars(fit.Family, accounts)
 	var columns []int
 	_, err = table.ReadRecords(ctx, path, source.Options{}, [][]string{{"gamma"}}, func(r table.Record) error {
 		if columns == nil {

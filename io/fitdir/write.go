@@ -42,7 +42,7 @@ func writeAccounts(path string, accounts []model.Account) error {
 }
 
 func writeDraws(path string, fit *model.Fit) error {
-	list := scalars(len(fit.Accounts))
+	list := scalars(fit.Family, len(fit.Accounts))
 	columns := make([]table.Column, len(list))
 	for i, s := range list {
 		columns[i] = table.Column{Name: s.name, Kind: table.Exact}

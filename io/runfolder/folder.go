@@ -52,17 +52,20 @@ type Folder struct {
 	// Record is what run.json holds, or will when Save is called.
 	Record *Record
 	lock   *flock.Flock
+	// created says that Open made the folder.
+	created bool
 }
 
 // Open creates the folder if need be, and locks it. Shards share the lock with
 // each other; any other process needs it alone.
 func Open(dir string, shared bool) (*Folder, error) {
+	_, absent := os.Stat(dir)
 	// Scores of private people are for their researcher alone, until shared.
 	err := errors.Join(os.MkdirAll(filepath.Dir(filepath.Clean(dir)), 0o777), os.MkdirAll(dir, 0o700), os.MkdirAll(filepath.Join(dir, WorkDir), 0o777))
 	if err != nil {
 		return nil, fault.Inputf("output.dir: cannot create %s (%w); choose another folder", dir, firstCause(err))
 	}
-	f := &Folder{Dir: dir, lock: flock.New(filepath.Join(dir, WorkDir, "lock"))}
+	f := &Folder{Dir: dir, created: absent != nil, lock: flock.New(filepath.Join(dir, WorkDir, "lock"))}
 	try := f.lock.TryLock
 	if shared {
 		try = f.lock.TryRLock
@@ -73,7 +76,7 @@ func Open(dir string, shared bool) (*Folder, error) {
 		return nil, fault.Inputf("another perch is working in %s; wait for it, or choose another output.dir", dir)
 	}
 	if err := f.reload(); err != nil {
-		f.Close()
+		f.Abandon()
 		return nil, err
 	}
 	if !shared {
@@ -101,6 +104,19 @@ func (f *Folder) reload() (err error) {
 
 // Close releases the folder.
 func (f *Folder) Close() { _ = f.lock.Close() } // it ends with the process anyway
+
+// Abandon closes the folder, and removes it if it holds nothing but the locks.
+func (f *Folder) Abandon() {
+	if _, err := os.Lstat(f.Path(RecordFile)); err != nil && f.lock.Locked() {
+		for _, name := range []string{"record.lock", "lock"} {
+			_ = os.Remove(f.Path(WorkDir, name)) // at worst an empty folder is left
+		}
+		if _ = syscall.Rmdir(f.Path(WorkDir)); f.created {
+			_ = syscall.Rmdir(f.Dir)
+		}
+	}
+	f.Close()
+}
 
 // Path returns the path of a name in the folder.
 func (f *Folder) Path(name ...string) string { return filepath.Join(f.Dir, filepath.Join(name...)) }

@@ -65,6 +65,8 @@ type StageOne struct {
 	Key    string `json:"key"`
 	Model  string `json:"model"`
 	Sample Size   `json:"sample"`
+	// Approximate marks a Laplace preview.
+	Approximate bool `json:"approximate,omitempty"`
 	// Left and Right are the anchors that oriented the scale. Without any, its
 	// sign is arbitrary.
 	Left        []string           `json:"left"`

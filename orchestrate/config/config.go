@@ -14,6 +14,7 @@ import (
 	"github.com/perch/perch/io/table"
 	"github.com/perch/perch/mh"
 	"github.com/perch/perch/model"
+	"github.com/perch/perch/stan/stageone"
 )
 
 // Config is a job. docs/job-file.md describes each key.
@@ -57,16 +58,18 @@ type Sample struct {
 
 // Stage1 steers the fit of the accounts.
 type Stage1 struct {
-	Model        string            `json:"model"`
-	Chains       int               `json:"chains"`
-	Draws        int               `json:"draws"`
-	Warmup       int               `json:"warmup"`
-	Retries      int               `json:"retries"`
-	MaxRhat      float64           `json:"max_rhat"`
-	MinESS       float64           `json:"min_ess"`
-	MaxDivergent float64           `json:"max_divergent"`
-	Enforce      bool              `json:"enforce"`
-	Sampler      map[string]string `json:"sampler"`
+	Model        string             `json:"model"`
+	Algorithm    stageone.Algorithm `json:"algorithm"`
+	DataFile     string             `json:"data_file"`
+	Chains       int                `json:"chains"`
+	Draws        int                `json:"draws"`
+	Warmup       int                `json:"warmup"`
+	Retries      int                `json:"retries"`
+	MaxRhat      float64            `json:"max_rhat"`
+	MinESS       float64            `json:"min_ess"`
+	MaxDivergent float64            `json:"max_divergent"`
+	Enforce      bool               `json:"enforce"`
+	Sampler      map[string]string  `json:"sampler"`
 }
 
 // Stage2 steers the scoring of the users.
@@ -98,7 +101,7 @@ func Default() *Config {
 		Seed:   1,
 		Sample: Sample{Users: 10_000, MinFollows: 11, MinFollowers: 20},
 		Stage1: Stage1{
-			Model: "marginal", Chains: 2, Draws: 500, Retries: 2,
+			Model: "marginal", Algorithm: stageone.HMC, Chains: 2, Draws: 500, Retries: 2,
 			MaxRhat: 1.03, MinESS: 400, MaxDivergent: 0.01, Enforce: true, Sampler: map[string]string{},
 		},
 		Stage2:  Stage2{Method: mh.Metropolis, Draws: 100, InterestPrior: model.WideInterest},

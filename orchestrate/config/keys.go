@@ -10,6 +10,7 @@ import (
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/stan"
 	"github.com/perch/perch/stan/models"
+	"github.com/perch/perch/stan/stageone"
 )
 
 // FewestUsers is the smallest sample that stage one will take.
@@ -35,6 +36,8 @@ func (c *Config) keys() map[string]setter {
 		"sample.min_followers": whole(&c.Sample.MinFollowers, 0, math.MaxInt32),
 
 		"stage1.model":         c.setModel,
+		"stage1.algorithm":     oneOf(&c.Stage1.Algorithm, stageone.HMC, stageone.Laplace),
+		"stage1.data_file":     path(&c.Stage1.DataFile),
 		"stage1.chains":        whole(&c.Stage1.Chains, 1, 64),
 		"stage1.draws":         whole(&c.Stage1.Draws, 10, 1_000_000),
 		"stage1.warmup":        whole(&c.Stage1.Warmup, 0, 1_000_000),

@@ -1,9 +1,10 @@
 package models
 
 import (
-	"github.com/perch/perch/internal/grid"
+	"maps"
+	"slices"
+
 	"github.com/perch/perch/model"
-	"github.com/perch/perch/stan"
 )
 
 // sampleInputs is the data that any program may ask for by name.
@@ -14,25 +15,30 @@ var sampleInputs = map[string]func(*model.Follows) any{
 	"followed":     func(f *model.Follows) any { return fromOne(f.Edges) },
 	"first_follow": func(f *model.Follows) any { return fromOne(f.Starts) },
 	"followers":    func(f *model.Follows) any { return f.Followers() },
-	"follows":      func(f *model.Follows) any { return byAccount(f) },
+	"follows":      func(f *model.Follows) any { return byAccount(f, 1) },
+	"counts":       func(f *model.Follows) any { return byAccount(f, anyCount) },
+
+	"n_count_values": func(f *model.Follows) any { return len(frequencies(f)) },
+	"count_value":    func(f *model.Follows) any { return slices.Sorted(maps.Keys(frequencies(f))) },
+	"count_frequency": func(f *model.Follows) any {
+		frequency := frequencies(f)
+		sorted := slices.Sorted(maps.Keys(frequency))
+		for i, value := range sorted {
+			sorted[i] = frequency[value]
+		}
+		return sorted
+	},
+
+	// The published program's names: an entry for every cell, account by account.
+	"J":  func(f *model.Follows) any { return f.Users.Len() },
+	"K":  func(f *model.Follows) any { return len(f.Accounts) },
+	"N":  func(f *model.Follows) any { return f.Users.Len() * len(f.Accounts) },
+	"jj": func(f *model.Follows) any { return eachCell(f, func(user, _ int) int { return user + 1 }) },
+	"kk": func(f *model.Follows) any { return eachCell(f, func(_, account int) int { return account + 1 }) },
+	"y":  func(f *model.Follows) any { return slices.Concat(byAccount(f, anyCount)...) },
 }
 
-// Inputs returns the data that a program declares. g is nil unless it is marginal.
-func Inputs(p *stan.Program, sample *model.Follows, g *grid.Grid) stan.Values {
-	var onGrid stan.Values
-	if g != nil {
-		sample, onGrid = sample.SelectUsers(g.Users), gridInputs(g)
-	}
-	values := stan.Values{}
-	for name := range p.Inputs {
-		if value, ok := onGrid[name]; ok {
-			values[name] = value
-		} else if supply, ok := sampleInputs[name]; ok {
-			values[name] = supply(sample)
-		}
-	}
-	return values
-}
+const anyCount = 1<<31 - 1
 
 func fromOne(indexes []uint32) []int {
 	out := make([]int, len(indexes))
@@ -42,16 +48,36 @@ func fromOne(indexes []uint32) []int {
 	return out
 }
 
-// byAccount returns the dense 0/1 matrix with a row for each account.
-func byAccount(f *model.Follows) [][]int {
+// byAccount returns the dense matrix of counts, each at most limit, with a row
+// for each account.
+func byAccount(f *model.Follows, limit int) [][]int {
 	rows := make([][]int, len(f.Accounts))
 	for j := range rows {
 		rows[j] = make([]int, f.Users.Len())
 	}
-	for i := range f.Users.Len() {
-		for _, j := range f.Of(i) {
-			rows[j][i] = 1
+	for user := range f.Users.Len() {
+		row := f.Row(user)
+		for i, j := range row.Accounts {
+			rows[j][user] = min(int(row.Count(i)), limit)
 		}
 	}
 	return rows
+}
+
+func eachCell(f *model.Follows, value func(user, account int) int) []int {
+	out := make([]int, 0, f.Users.Len()*len(f.Accounts))
+	for account := range f.Accounts {
+		for user := range f.Users.Len() {
+			out = append(out, value(user, account))
+		}
+	}
+	return out
+}
+
+func frequencies(f *model.Follows) map[int]int {
+	frequency, all := map[int]int{}, model.Row{Accounts: f.Edges, Counts: f.Counts}
+	for i := range all.Accounts {
+		frequency[int(all.Count(i))]++
+	}
+	return frequency
 }

@@ -19,6 +19,8 @@ type Builtin struct {
 var Builtins = []Builtin{
 	{"marginal", "the published model with the users integrated out; fast"},
 	{"joint", "the published model with every user a parameter; slow"},
+	{"party", "marginal, with phi pooled around a mean for each party"},
+	{"counts", "negative binomial counts, for retweets and shared links; joint"},
 }
 
 // Lookup returns the built-in program of that name.

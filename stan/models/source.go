@@ -1,14 +1,21 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 
+	"github.com/perch/perch/internal/atomicfile"
 	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/model"
 	"github.com/perch/perch/stan"
 )
 
@@ -42,7 +49,7 @@ func Open(nameOrPath string) (*Source, error) {
 			return nil, fault.Inputf("stage1.model: %w; a model is a built-in one (see \"perch models\") "+
 				"or a .stan file, whose includes lie relative to it", err)
 		}
-		s.Files[name] = string(text)
+		s.Files[name] = strings.TrimPrefix(string(text), "\ufeff")
 		for _, match := range includeLine.FindAllStringSubmatch(s.Files[name], -1) {
 			pending = append(pending, match[1])
 		}
@@ -50,21 +57,58 @@ func Open(nameOrPath string) (*Source, error) {
 	return s, nil
 }
 
-// Load has the Stan compiler check the program.
+// Load has the Stan compiler check the program as it was when opened.
 func (s *Source) Load(ctx context.Context, c *stan.CmdStan) (_ *stan.Program, err error) {
-	if _, builtin := Lookup(s.Name); !builtin {
-		return c.Load(ctx, s.Name)
-	}
 	dir, err := os.MkdirTemp("", "perch-model-")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	if err := os.CopyFS(dir, files); err != nil {
+	// The program lies deep enough for its includes' ".." to stay inside dir.
+	depth := 0
+	for name := range s.Files {
+		depth = max(depth, strings.Count(name, ".."))
+	}
+	path, err := s.Export(dir+strings.Repeat("/in", depth), true)
+	if err != nil {
 		return nil, err
 	}
-	return c.Load(ctx, filepath.Join(dir, s.Main))
+	program, err := c.Load(ctx, path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Name, err)
+	}
+	return program, nil
 }
 
-// IsMarginal reports whether a program integrates the users out on perch's grid.
-func IsMarginal(p *stan.Program) bool { return p.Inputs.Has("theta_node") }
+var familyLine = regexp.MustCompile(`(?m)^\s*//\s*perch:\s*family\s*[=:]?\s*(\S*)`)
+
+// Family returns the likelihood that the program names in a comment such as
+// "// perch: family = counts", or the distance family.
+func (s *Source) Family() (model.Family, error) {
+	match := familyLine.FindStringSubmatch(s.Files[s.Main])
+	if match == nil {
+		return model.Distance, nil
+	}
+	if family := model.Family(match[1]); slices.Contains(model.Families, family) {
+		return family, nil
+	}
+	return "", fault.Inputf("%s names the family %q, which stage two does not know; write one of %v", s.Name, match[1], model.Families)
+}
+
+// Export writes the program and its includes to dir, and returns the program's
+// path. It changes no file that is there, unless forced.
+func (s *Source) Export(dir string, force bool) (string, error) {
+	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
+		path := filepath.Join(dir, name)
+		if existing, err := os.ReadFile(path); !force && !os.IsNotExist(err) && string(existing) != s.Files[name] {
+			return "", fault.Inputf("%s exists and holds something else; choose another folder, or replace it with --force", path)
+		}
+	}
+	for name, text := range s.Files {
+		path := filepath.Join(dir, name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), atomicfile.WriteBytes(path, []byte(text))); err != nil {
+			return "", err
+		}
+	}
+	return filepath.Join(dir, s.Main), nil
+}

@@ -37,7 +37,7 @@ func (f *fitter) warmupLength() int {
 	switch {
 	case f.Warmup > 0:
 		return f.Warmup
-	case f.marginal:
+	case f.Model.Marginal():
 		return marginalWarmup
 	default:
 		return jointWarmup
@@ -50,7 +50,7 @@ func (f *fitter) warmupSampler() stan.Sampler {
 	if f.cautious {
 		s["delta"] = "0.9"
 	}
-	if _, chosen := f.Sampler["metric"]; f.marginal && !chosen {
+	if _, chosen := f.Sampler["metric"]; f.Model.Marginal() && !chosen {
 		maps.Copy(s, stan.KeepMetric(f.warmupLength()))
 		// On a standard normal, leapfrog's step scales as dimension^(−1/4).
 		s["stepsize"] = stan.Decimal(math.Pow(float64(2*len(f.Sample.Accounts)), -0.25))

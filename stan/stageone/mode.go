@@ -11,7 +11,6 @@ import (
 	"github.com/perch/perch/internal/progress"
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/stan"
-	"github.com/perch/perch/stan/models"
 )
 
 // beginAtMode uses what makes a marginal posterior easy: it is nearly normal, so
@@ -37,7 +36,7 @@ func (f *fitter) beginAtMode(ctx context.Context) error {
 	}
 	// Unless users far outnumber accounts, the posterior lies far from its mode.
 	const tolerableRatio = 1.2
-	if math.Abs(math.Log(drawAt(f.mean(), 0).Gamma/drawAt(mode, 0).Gamma)) < math.Log(tolerableRatio) {
+	if math.Abs(math.Log(f.Model.DrawAt(f.mean(), 0).Gamma/f.Model.DrawAt(mode, 0).Gamma)) < math.Log(tolerableRatio) {
 		return nil
 	}
 	if err := f.recentre(ctx); err != nil {
@@ -55,11 +54,11 @@ func (f *fitter) findMode(ctx context.Context) (mode *stan.Table, err error) {
 		if err := f.writeData("data-start.json", grid.Plan(f.Sample, s.Draw, grid.Margins{Shift: startShift, Sharpening: 1})); err != nil {
 			return err
 		}
-		rough, err := f.call("mode-start").Optimize(ctx, s.values(), iterations)
+		rough, err := f.call("mode-start").Optimize(ctx, s.Values(), iterations)
 		if err != nil {
 			return err
 		}
-		if err := f.planGrid(drawAt(rough, 0)); err != nil {
+		if err := f.planGrid(f.Model.DrawAt(rough, 0)); err != nil {
 			return err
 		}
 		mode, err = f.call("mode").Optimize(ctx, f.parametersAt(rough, 0), iterations)
@@ -72,7 +71,7 @@ func (f *fitter) findMode(ctx context.Context) (mode *stan.Table, err error) {
 func (f *fitter) recentre(ctx context.Context) error {
 	f.round++
 	mean := f.mean()
-	if err := f.planGrid(drawAt(mean, 0)); err != nil {
+	if err := f.planGrid(f.Model.DrawAt(mean, 0)); err != nil {
 		return err
 	}
 	_, err := f.measureCurvature(ctx, mean, 1)
@@ -88,7 +87,7 @@ func (f *fitter) planGrid(reference model.Draw) error {
 
 func (f *fitter) writeData(name string, g *grid.Grid) error {
 	f.data = name
-	return models.Inputs(f.Model.Program, f.Sample, g).Write(filepath.Join(f.Dir, name))
+	return f.Model.Data(f.Sample, g).Write(filepath.Join(f.Dir, name))
 }
 
 // measureCurvature saves the inverse of the negative Hessian at a table's one row

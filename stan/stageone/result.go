@@ -17,8 +17,9 @@ import (
 type Result struct {
 	Fit *model.Fit
 	// Parameters summarises what is neither an account's nor a user's.
-	Parameters  []model.ParameterEstimate
-	Convergence model.Convergence
+	Parameters []model.ParameterEstimate
+	// Convergence is nil for the Laplace approximation, which has no chains.
+	Convergence *model.Convergence
 }
 
 var (
@@ -27,18 +28,6 @@ var (
 	// itemVariables belong to accounts or users.
 	itemVariables = []string{"phi", "alpha", "slope", "intercept", "theta", "beta", "interest"}
 )
-
-func variable(t *stan.Table, row int, name string) []float64 {
-	from, to := t.Span(name)
-	return t.Rows[row][from:to]
-}
-
-func drawAt(t *stan.Table, row int) model.Draw {
-	return model.Draw{
-		Gamma: variable(t, row, "gamma")[0], MuBeta: variable(t, row, "mu_beta")[0], SigmaBeta: variable(t, row, "sigma_beta")[0],
-		Alpha: variable(t, row, "alpha"), Phi: variable(t, row, "phi"),
-	}
-}
 
 func meanPhi(t *stan.Table) []float64 {
 	from, to := t.Span("phi")
@@ -88,16 +77,12 @@ func (ts tables) summarise(column int) diagnostics.Summary {
 	return diagnostics.Summarise(chains)
 }
 
-func (f *fitter) summarise() (*Result, *verdict) {
-	var ts tables
-	for _, c := range f.chains {
-		ts = append(ts, c.draws)
-	}
+func (f *fitter) summarise(ts tables) (*Result, *verdict) {
 	ts = ts.orient(f.Anchors)
-	r, v := &Result{Fit: &model.Fit{Family: model.Distance, Chains: len(ts)}}, newVerdict(ts)
+	r, v := &Result{Fit: &model.Fit{Family: f.Model.Family, Chains: len(ts)}}, newVerdict(ts)
 	for _, t := range ts {
 		for row := range t.Rows {
-			r.Fit.Draws = append(r.Fit.Draws, drawAt(t, row))
+			r.Fit.Draws = append(r.Fit.Draws, f.Model.DrawAt(t, row))
 		}
 	}
 
@@ -116,14 +101,14 @@ func (f *fitter) summarise() (*Result, *verdict) {
 			v.watch(name, s.Rhat, s.BulkESS, s.TailESS)
 		}
 		r.Parameters = append(r.Parameters, model.ParameterEstimate{
-			Name: name, Mean: s.Mean, SD: s.SD, Lo: s.Lo, Hi: s.Hi, Rhat: s.Rhat, ESS: s.BulkESS, TailESS: s.TailESS,
+			Name: f.Model.Label(ts[0], column), Mean: s.Mean, SD: s.SD, Lo: s.Lo, Hi: s.Hi, Rhat: s.Rhat, ESS: s.BulkESS, TailESS: s.TailESS,
 		})
 	}
-	if f.marginal {
+	if !f.Unlike && f.Model.Marginal() && ts[0].Column("log_lik") != nil {
 		v.GridError = gridError(f.Sample, ts, r.Fit.Draws)
 	}
 	v.judge(f.Limits)
-	r.Convergence = v.Convergence
+	r.Convergence = &v.Convergence
 	return r, v
 }
 

@@ -14,7 +14,10 @@ import (
 
 // Job is one stage one.
 type Job struct {
-	Model *stan.Model
+	Model *models.Variant
+	// Unlike says that the model's likelihood is not its family's, so that stage
+	// two's integrals cannot check its grid.
+	Unlike bool
 	// Sample must have no user or account that lacks a follow.
 	Sample  *model.Follows
 	Anchors Anchors
@@ -26,6 +29,7 @@ type Job struct {
 
 // Settings steer the sampler.
 type Settings struct {
+	Algorithm     Algorithm
 	Seed          uint32
 	Chains, Draws int
 	// Warmup is the iterations of warm-up, or 0 for as many as the model needs.
@@ -42,7 +46,6 @@ type Settings struct {
 // fitter holds the state of a job between CmdStan's runs.
 type fitter struct {
 	Job
-	marginal bool
 	// round counts the tunings, and names their files.
 	round int
 	// data and metric name the current files in Dir.
@@ -59,7 +62,10 @@ type fitter struct {
 // Fit runs stage one. A result that misses the limits is still a result: see its
 // Convergence.
 func Fit(ctx context.Context, job Job) (*Result, error) {
-	f := &fitter{Job: job, marginal: models.IsMarginal(job.Model.Program), sharpening: 1}
+	f := &fitter{Job: job, sharpening: 1}
+	if job.Algorithm == Laplace {
+		return f.approximate(ctx)
+	}
 	if err := f.begin(ctx); err != nil {
 		return nil, err
 	}
@@ -67,7 +73,11 @@ func Fit(ctx context.Context, job Job) (*Result, error) {
 		if err := f.sample(ctx, draws); err != nil {
 			return nil, err
 		}
-		result, v := f.summarise()
+		var drawn tables
+		for _, c := range f.chains {
+			drawn = append(drawn, c.draws)
+		}
+		result, v := f.summarise(drawn)
 		result.Convergence.Retries = retries
 		if v.Converged || retries == job.Retries {
 			return result, nil
@@ -90,12 +100,12 @@ func Fit(ctx context.Context, job Job) (*Result, error) {
 
 // begin leaves the chains warmed up.
 func (f *fitter) begin(ctx context.Context) error {
-	if f.marginal {
+	if f.Model.Marginal() {
 		return f.beginAtMode(ctx)
 	}
 	s := newStart(f.Sample, f.Anchors)
 	for c := range f.Chains {
-		f.chains = append(f.chains, &chain{at: s.scatter(f.Seed, c).values()})
+		f.chains = append(f.chains, &chain{at: s.scatter(f.Seed, c).Values()})
 	}
 	if err := f.writeData("data.json", nil); err != nil {
 		return err
@@ -110,7 +120,7 @@ func (f *fitter) retune(ctx context.Context, v *verdict) error {
 	} else {
 		f.cautious = true
 	}
-	if f.marginal {
+	if f.Model.Marginal() {
 		if err := f.recentre(ctx); err != nil {
 			return err
 		}
@@ -119,7 +129,7 @@ func (f *fitter) retune(ctx context.Context, v *verdict) error {
 }
 
 func (f *fitter) call(name string) stan.Call {
-	return stan.Call{Model: f.Model, Dir: f.Dir, Name: name, Data: f.data, Seed: f.Seed}
+	return stan.Call{Model: f.Model.Model, Dir: f.Dir, Name: name, Data: f.data, Seed: f.Seed}
 }
 
 // numbered names a file of the current round.

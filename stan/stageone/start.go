@@ -11,14 +11,11 @@ import (
 
 	"github.com/perch/perch/internal/correspondence"
 	"github.com/perch/perch/model"
-	"github.com/perch/perch/stan"
+	"github.com/perch/perch/stan/models"
 )
 
 // start is a rough value of every parameter, the users' included.
-type start struct {
-	model.Draw
-	theta, beta []float64
-}
+type start struct{ models.Point }
 
 // newStart places users and accounts along the first axis of a correspondence
 // analysis, or along the anchors' own axis where the first does not part them.
@@ -34,11 +31,11 @@ func newStart(sample *model.Follows, anchors Anchors) *start {
 		_, users = correspondence.Axis(sample, anchors.signs(), rounds)
 	}
 
-	s := &start{Draw: model.Draw{Gamma: 0.8}, theta: normalScores(users)}
+	s := &start{models.Point{Draw: model.Draw{Gamma: 0.8, Dispersion: 1}, Theta: normalScores(users)}}
 	s.placeAccounts(sample)
 	sign := anchors.sign(s.Phi)
 	floats.Scale(sign, s.Phi)
-	floats.Scale(sign, s.theta)
+	floats.Scale(sign, s.Theta)
 	s.matchDegrees(sample)
 	return s
 }
@@ -59,7 +56,7 @@ func normalScores(x []float64) []float64 {
 func (s *start) placeAccounts(sample *model.Follows) {
 	s.Phi = make([]float64, len(sample.Accounts))
 	followers := sample.Followers()
-	for i, theta := range s.theta {
+	for i, theta := range s.Theta {
 		for _, j := range sample.Of(i) {
 			s.Phi[j] += theta / float64(followers[j]) * (1 + 2*s.Gamma) / (2 * s.Gamma)
 		}
@@ -70,17 +67,17 @@ func (s *start) placeAccounts(sample *model.Follows) {
 // and user expects the follows that they have.
 func (s *start) matchDegrees(sample *model.Follows) {
 	const rounds, mostUsers = 6, 10_000
-	s.Alpha, s.beta = make([]float64, len(s.Phi)), make([]float64, len(s.theta))
-	followers, stride := sample.Followers(), 1+len(s.theta)/(mostUsers+1)
+	s.Alpha, s.Beta = make([]float64, len(s.Phi)), make([]float64, len(s.Theta))
+	followers, stride := sample.Followers(), 1+len(s.Theta)/(mostUsers+1)
 	odds, expected := make([]float64, len(s.Phi)), make([]float64, len(s.Phi))
 	for round := range rounds {
 		clear(expected)
-		for i, theta := range s.theta {
+		for i, theta := range s.Theta {
 			if i%stride != 0 && round < rounds-1 {
 				continue
 			}
 			for j := range odds {
-				odds[j] = math.Exp(s.LogOdds(j, theta, 0))
+				odds[j] = math.Exp(s.Predictor(j, theta, 0))
 			}
 			degree := float64(sample.Degree(i))
 			scale := degree / floats.Sum(odds)
@@ -91,7 +88,7 @@ func (s *start) matchDegrees(sample *model.Follows) {
 				}
 				scale *= degree / total
 			}
-			s.beta[i] = math.Log(scale)
+			s.Beta[i] = math.Log(scale)
 			for j, x := range odds {
 				expected[j] += scale * x / (1 + scale*x)
 			}
@@ -104,16 +101,13 @@ func (s *start) matchDegrees(sample *model.Follows) {
 	// The data fix only α + β, and α's prior is centred on zero.
 	shift := stat.Mean(s.Alpha, nil)
 	floats.AddConst(-shift, s.Alpha)
-	floats.AddConst(shift, s.beta)
-	s.MuBeta, s.SigmaBeta = stat.MeanStdDev(s.beta, nil)
-	s.SigmaBeta = max(s.SigmaBeta, smallestStartingSD)
+	floats.AddConst(shift, s.Beta)
+	s.MuBeta, s.SigmaBeta = stat.MeanStdDev(s.Beta, nil)
+	s.SigmaBeta = max(s.SigmaBeta, models.SmallestStartingSD)
 }
 
-// smallestStartingSD keeps clear of the published floor of 0.1 on every σ.
-const smallestStartingSD = 0.3
-
 // scatter returns the start moved at random, so that chains begin apart.
-func (s *start) scatter(seed uint32, chain int) *start {
+func (s *start) scatter(seed uint32, chain int) *models.Point {
 	rng := rand.New(rand.NewPCG(uint64(seed), uint64(chain)))
 	jitter := func(values []float64) []float64 {
 		moved := make([]float64, len(values))
@@ -122,26 +116,7 @@ func (s *start) scatter(seed uint32, chain int) *start {
 		}
 		return moved
 	}
-	out := start{s.Draw, jitter(s.theta), jitter(s.beta)}
+	out := models.Point{Draw: s.Draw, Theta: jitter(s.Theta), Beta: jitter(s.Beta)}
 	out.Alpha, out.Phi, out.Gamma = jitter(s.Alpha), jitter(s.Phi), s.Gamma*math.Exp(0.2*rng.NormFloat64())
 	return &out
-}
-
-// values names the start for Stan, under both parameterisations. A program takes
-// the names that it declares.
-func (s *start) values() stan.Values {
-	intercept, slope := make([]float64, len(s.Phi)), make([]float64, len(s.Phi))
-	for j, phi := range s.Phi {
-		intercept[j], slope[j] = s.Alpha[j]+s.MuBeta-s.Gamma*phi*phi, 2*s.Gamma*phi
-	}
-	interest := slices.Clone(s.beta)
-	floats.AddConst(-s.MuBeta, interest)
-	return stan.Values{
-		"alpha": s.Alpha, "phi": s.Phi, "intercept": intercept, "slope": slope,
-		"theta": s.theta, "beta": s.beta, "interest": interest,
-		"gamma": s.Gamma, "mu_beta": s.MuBeta, "sigma_beta": s.SigmaBeta,
-		"mu_phi":      stat.Mean(s.Phi, nil),
-		"sigma_phi":   max(stat.StdDev(s.Phi, nil), smallestStartingSD),
-		"sigma_alpha": max(stat.StdDev(s.Alpha, nil), smallestStartingSD),
-	}
 }

@@ -1,0 +1,168 @@
+package models
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/internal/grid"
+	"github.com/perch/perch/model"
+	"github.com/perch/perch/stan"
+)
+
+// Extras are what a program may take as data beside the follows.
+type Extras struct {
+	// Columns holds the account table's columns by lower-case name.
+	Columns map[string]Column
+	// File holds the values in stage1.data_file, as JSON.
+	File map[string]stan.Raw
+}
+
+// Column holds a cell for each fitted account.
+type Column struct {
+	// Cells is "" where the table has no value.
+	Cells []string
+	// Numbers is NaN where a cell is not a number.
+	Numbers []float64
+}
+
+// Variant is a program that perch can supply with all it asks for, and whose
+// draws hold all that perch needs.
+type Variant struct {
+	Name   string
+	Family model.Family
+	// Model is not compiled, and has no Path, until the caller builds it.
+	*stan.Model
+	// Levels names the codes 1, 2, … of each text column that the program takes.
+	Levels map[string][]string
+	extras stan.Values
+}
+
+// NewVariant matches a program's inputs and outputs with perch's. accounts names
+// the fitted accounts.
+func NewVariant(s *Source, program *stan.Program, accounts []string, extras Extras) (*Variant, error) {
+	family, err := s.Family()
+	if err != nil {
+		return nil, err
+	}
+	v := &Variant{Name: s.Name, Family: family, Model: &stan.Model{Program: program}, Levels: map[string][]string{}, extras: stan.Values{}}
+	for name := range extras.File {
+		if IsSupplied(name) {
+			return nil, fault.Inputf("stage1.data_file sets %s, which perch works out from the follows; remove or rename it", name)
+		}
+	}
+	for _, name := range program.Inputs.Names() {
+		if err := v.supply(name, accounts, extras); err != nil {
+			return nil, fault.Inputf("%s asks for the data %s, %w", s.Name, name, err)
+		}
+	}
+	return v, v.checkOutputs()
+}
+
+// IsSupplied reports whether perch works out the named data from the follows.
+func IsSupplied(name string) bool {
+	_, ofGrid := gridInputs(&grid.Grid{})[name]
+	return ofGrid || sampleInputs[name] != nil
+}
+
+// Marginal reports whether the program integrates the users out on perch's grid.
+func (v *Variant) Marginal() bool { return v.Inputs.Has("theta_node") }
+
+func (v *Variant) supply(name string, accounts []string, extras Extras) error {
+	declared := v.Inputs[name]
+	column, isColumn := extras.Columns[strings.ToLower(name)]
+	counted, isCounted := extras.Columns[strings.TrimPrefix(strings.ToLower(name), "n_")]
+	switch {
+	case IsSupplied(name):
+	case extras.File[name] != nil:
+		v.extras[name] = extras.File[name]
+	case isColumn && declared.Dimensions == 1 && declared.Type == "int":
+		v.extras[name], v.Levels[name] = column.codes()
+	case isColumn && declared.Dimensions == 1:
+		if j := slices.IndexFunc(column.Numbers, math.IsNaN); j >= 0 {
+			return fmt.Errorf("but that column of the account table has %q, and no number, for %s; fill it in", column.Cells[j], accounts[j])
+		}
+		v.extras[name] = column.Numbers
+	case isCounted && !isColumn && declared.Dimensions == 0:
+		codes, _ := counted.codes()
+		v.extras[name] = slices.Max(codes)
+	default:
+		return fmt.Errorf("which perch does not have; add a column %s to the account table (input.accounts), give it in stage1.data_file, "+
+			"or use one of: %s", strings.TrimPrefix(name, "n_"), strings.Join(slices.Sorted(maps.Keys(sampleInputs)), ", "))
+	}
+	return nil
+}
+
+// codes returns a column of whole numbers as it is. Any other is numbered from 1
+// in sorted order, with the empty cells last.
+func (c Column) codes() (codes []int, levels []string) {
+	if !slices.ContainsFunc(c.Numbers, func(x float64) bool { return x != math.Floor(x) }) {
+		for _, x := range c.Numbers {
+			codes = append(codes, int(x))
+		}
+		return codes, nil
+	}
+	levels = slices.Compact(slices.Sorted(slices.Values(c.Cells)))
+	if levels[0] == "" {
+		levels = append(levels[1:], "")
+	}
+	for _, position := range model.Positions(c.Cells, levels) {
+		codes = append(codes, position+1)
+	}
+	return codes, levels
+}
+
+func (v *Variant) checkOutputs() error {
+	dimensions := map[string]int{"alpha": 1, "phi": 1, "gamma": 0, "mu_beta": 0, "sigma_beta": 0}
+	if v.Family == model.Counts {
+		dimensions["dispersion"] = 0
+	}
+	if _, centred := v.Output("interest"); !v.Marginal() {
+		if dimensions["theta"] = 1; !centred {
+			dimensions["beta"] = 1
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(dimensions)) {
+		if output, ok := v.Output(name); !ok || output.Dimensions != dimensions[name] {
+			return fault.Inputf("%s has no %s %s, which perch needs; declare it as a parameter, a transformed parameter or a generated quantity",
+				v.Name, []string{"real", "vector"}[dimensions[name]], name)
+		}
+	}
+	if v.Marginal() && v.Family != model.Distance {
+		return fault.Inputf("%s names the family %s, but the grid is for the family distance; start from \"perch models export counts\"", v.Name, v.Family)
+	}
+	return nil
+}
+
+// Data returns what the program declares. g is nil unless it is marginal.
+func (v *Variant) Data(sample *model.Follows, g *grid.Grid) stan.Values {
+	var onGrid stan.Values
+	if g != nil {
+		sample, onGrid = sample.SelectUsers(g.Users), gridInputs(g)
+	}
+	values := maps.Clone(v.extras)
+	for name := range v.Inputs {
+		if value, ok := onGrid[name]; ok {
+			values[name] = value
+		} else if supply, ok := sampleInputs[name]; ok {
+			values[name] = supply(sample)
+		}
+	}
+	return values
+}
+
+// Label returns a column's name with a level's name for its number, as in
+// party_mean[D], where the variable is named after a text column.
+func (v *Variant) Label(t *stan.Table, column int) string {
+	variable := stan.VariableOf(t.Names[column])
+	from, to := t.Span(variable)
+	for _, name := range slices.Sorted(maps.Keys(v.Levels)) {
+		if levels := v.Levels[name]; strings.HasPrefix(variable, name+"_") && len(levels) == to-from {
+			return fmt.Sprintf("%s[%s]", variable, levels[column-from])
+		}
+	}
+	return t.Names[column]
+}

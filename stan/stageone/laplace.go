@@ -1,0 +1,54 @@
+package stageone
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/model"
+)
+
+// Algorithm names a way to draw from the posterior.
+type Algorithm string
+
+const (
+	// HMC is Hamiltonian Monte Carlo.
+	HMC Algorithm = "hmc"
+	// Laplace draws from the normal approximation at the mode: a preview.
+	Laplace Algorithm = "laplace"
+)
+
+// laplaceUsersPerAccount is the fewest at which the mode is near the posterior.
+// With one user to an account, γ at the mode is half the posterior's.
+const laplaceUsersPerAccount = 10
+
+// Check refuses an algorithm that would mislead on a sample.
+func (a Algorithm) Check(sample *model.Follows) error {
+	if users, accounts := sample.Users.Len(), len(sample.Accounts); a == Laplace && users < laplaceUsersPerAccount*accounts {
+		return fault.Inputf("stage1.algorithm: laplace needs %d sampled users for each account, and there are %d for %d; "+
+			"with so few the mode is far from the posterior. Use hmc", laplaceUsersPerAccount, users, accounts)
+	}
+	return nil
+}
+
+func (f *fitter) approximate(ctx context.Context) (*Result, error) {
+	mode, err := f.findMode(ctx)
+	if err != nil {
+		return nil, err
+	}
+	draws, err := f.measureCurvature(ctx, mode, f.Chains*f.Draws)
+	if err != nil {
+		return nil, err
+	}
+	if draws == nil {
+		return nil, errors.New("the posterior has no single peak to approximate; set stage1.algorithm: hmc")
+	}
+	result, _ := f.summarise(tables{draws})
+	result.Fit.Chains, result.Convergence = 0, nil
+	for i := range result.Parameters {
+		p := &result.Parameters[i]
+		p.Rhat, p.ESS, p.TailESS = math.NaN(), math.NaN(), math.NaN()
+	}
+	return result, nil
+}
