@@ -1,6 +1,10 @@
 package model
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+)
 
 // MaxIDBytes is the most text that one IDs can hold.
 const MaxIDBytes = math.MaxUint32
@@ -50,8 +54,20 @@ func (ids *IDs) AppendString(id string) {
 // Parts returns the arena: all the text, and where each id ends in it.
 func (ids *IDs) Parts() (text []byte, ends []uint32) { return ids.text, ids.ends }
 
-// IDsOf is the inverse of Parts.
-func IDsOf(text []byte, ends []uint32) IDs { return IDs{text, ends} }
+// GobEncode implements gob.GobEncoder.
+func (ids *IDs) GobEncode() ([]byte, error) {
+	out := binary.LittleEndian.AppendUint32(nil, uint32(len(ids.ends)))
+	out, err := binary.Append(out, binary.LittleEndian, ids.ends)
+	return append(out, ids.text...), err
+}
+
+// GobDecode implements gob.GobDecoder.
+func (ids *IDs) GobDecode(in []byte) error {
+	ids.ends = make([]uint32, binary.LittleEndian.Uint32(in))
+	n, err := binary.Decode(in[4:], binary.LittleEndian, ids.ends)
+	ids.text = slices.Clone(in[4+n:])
+	return err
+}
 
 // Reset empties the list and keeps its memory.
 func (ids *IDs) Reset() { ids.text, ids.ends = ids.text[:0], ids.ends[:0] }

@@ -38,6 +38,10 @@ func (c claim) sameFit(r *runfolder.Record) bool {
 	return r.StageOne != nil && r.StageOne.Key == c.stageOne.Key
 }
 
+func (c claim) sameJob(r *runfolder.Record) bool {
+	return c.sameFit(r) && (c.stageTwo == nil || r.StageTwo != nil && r.StageTwo.Key == c.stageTwo.Key)
+}
+
 // refusal returns an error if the claim would destroy another job's results.
 func (c claim) refusal(dir string, r *runfolder.Record) error {
 	differs := "its data, sample, anchors, model, seed or stage-one settings differ"
@@ -57,6 +61,11 @@ func (c claim) refusal(dir string, r *runfolder.Record) error {
 
 // open locks the job's folder, and leaves in it only what the job can reuse.
 func (c claim) open(ctx context.Context, shared bool) (*runfolder.Folder, error) {
+	if live, err := liveJobs(ctx, c.config.Output.Dir); err != nil {
+		return nil, err
+	} else if len(live) > 0 {
+		return nil, stillQueued(c.config.Output.Dir)
+	}
 	folder, err := runfolder.Open(c.config.Output.Dir, shared)
 	if err != nil {
 		return nil, err
@@ -89,7 +98,7 @@ func (c claim) apply(folder *runfolder.Folder) (err error) {
 	if !c.sameFit(r) {
 		// The record changes first, so a stop part-way leaves nothing that passes for finished.
 		*r = runfolder.Record{Status: runfolder.Unfinished, Versions: versions(nil), Outputs: r.Outputs}
-		if err := cmp.Or(folder.Save(), folder.Remove(r.Outputs...), folder.RemoveParts()); err != nil {
+		if err := cmp.Or(folder.Save(), folder.Remove(r.Outputs...), folder.RemoveParts(), folder.RemoveOrders()); err != nil {
 			return err
 		}
 		r.StageOne, r.FitHash = c.stageOne, c.fitHash
@@ -103,7 +112,10 @@ func (c claim) apply(folder *runfolder.Folder) (err error) {
 		}
 	}
 	r.Versions, r.Inputs, r.Data = versions(r.Versions), c.input.Digests, runfolder.SizeOf(c.input.Follows)
-	r.Dropped, r.Warnings = c.input.tally, slices.Clone(c.input.warnings)
+	r.Dropped = c.input.tally
+	for _, warning := range c.input.warnings {
+		r.Warn(warning)
+	}
 	if r.Config, err = json.Marshal(c.config); err != nil {
 		return err
 	}

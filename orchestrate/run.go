@@ -1,6 +1,7 @@
 package orchestrate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -21,13 +22,27 @@ type Options struct {
 	FitOnly bool
 	// Force replaces the finished results of a different job.
 	Force bool
+	// Detach returns once Slurm has the jobs. DryRun prints their scripts instead.
+	Detach, DryRun bool
 	// Out takes the summary, and Report the progress.
 	Out    io.Writer
 	Report *progress.Reporter
 }
 
+func (o Options) check(cfg *config.Config) error {
+	if (o.Detach || o.DryRun) && cfg.Executor.Kind != config.Slurm {
+		return fault.Inputf("--detach and --dry-run are for Slurm; set executor.kind: slurm, or leave them out")
+	}
+	return nil
+}
+
 // Run does the jobs in turn, having checked all of them first.
 func Run(ctx context.Context, jobs []*config.Config, options Options) error {
+	for _, cfg := range jobs {
+		if err := options.check(cfg); err != nil {
+			return err
+		}
+	}
 	if len(jobs) > 1 {
 		if err := checkJobs(ctx, jobs, options); err != nil {
 			return err
@@ -157,7 +172,14 @@ func (j *job) run(ctx context.Context, options Options) error {
 		if j.claim.sameFit(r) && r.FitHash != "" {
 			return nil
 		}
+		if j.plan.Config.Executor.Kind == config.Slurm {
+			_, err := j.plan.load(ctx, options.Report) // it is compiled where it will run
+			return err
+		}
 		return j.plan.ready(ctx, options.Report)
+	}
+	if j.plan.Config.Executor.Kind == config.Slurm {
+		return clusterJob{claim: j.claim, plan: j.plan, follows: j.follows}.run(ctx, options)
 	}
 	folder, err := j.claim.open(ctx, false)
 	if err != nil {
@@ -170,13 +192,21 @@ func (j *job) run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	if !options.FitOnly {
-		err = finishStageTwo(ctx, j.plan.Config, saved, j.follows, folder, options.Report)
-	} else if folder.Record.Status != runfolder.Scored {
-		folder.Record.Status = runfolder.Fitted
-		err = saveRecord(folder, options.Report)
+	if options.FitOnly {
+		return concludeFit(ctx, folder, options)
 	}
-	if err != nil {
+	if err := finishStageTwo(ctx, j.plan.Config, saved, j.follows, folder, options.Report); err != nil {
+		return err
+	}
+	return conclude(ctx, folder, options)
+}
+
+// concludeFit ends a job that is stage one alone.
+func concludeFit(ctx context.Context, folder *runfolder.Folder, options Options) error {
+	if folder.Record.Status != runfolder.Scored {
+		folder.Record.Status = runfolder.Fitted
+	}
+	if err := cmp.Or(saveRecord(folder, options.Report), folder.RemoveOrders()); err != nil {
 		return err
 	}
 	return conclude(ctx, folder, options)

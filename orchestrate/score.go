@@ -35,7 +35,7 @@ func loadFit(ctx context.Context, cfg *config.Config, dir string) (fitdir.Saved,
 // the fit, so that it stands alone.
 func Score(ctx context.Context, cfg *config.Config, fitDir string, shard Shard, options Options) error {
 	saved, err := loadFit(ctx, cfg, fitDir)
-	if err != nil {
+	if err := cmp.Or(options.check(cfg), err); err != nil {
 		return err
 	}
 	in, err := readInput(ctx, cfg, saved.Family, saved.Accounts, options.Report)
@@ -59,18 +59,26 @@ func Score(ctx context.Context, cfg *config.Config, fitDir string, shard Shard, 
 			return err
 		}
 	}
+	place := func(folder *runfolder.Folder) (err error) {
+		if realPath(fitDir) != realPath(folder.Path(runfolder.FitDir)) {
+			err = fitdir.Write(folder.Path(runfolder.FitDir), saved)
+		}
+		if folder.Record.StageOne != nil {
+			return err // the accounts' table is stage one's own
+		}
+		return cmp.Or(err, in.accountTable(model.NotInFit).write(folder, estimateAccounts(saved, cfg)))
+	}
+	if cfg.Executor.Kind == config.Slurm && shard.Count == 0 {
+		return clusterJob{claim: c, follows: follows, place: place}.run(ctx, options)
+	}
 	folder, err := c.open(ctx, shard.Count > 0)
 	if err != nil {
 		return err
 	}
 	defer folder.Close()
-	if realPath(fitDir) != realPath(folder.Path(runfolder.FitDir)) {
-		err = fitdir.Write(folder.Path(runfolder.FitDir), saved)
-	}
-	if err := cmp.Or(err, in.accountTable(model.NotInFit).write(folder, estimateAccounts(saved, cfg))); err != nil {
+	if err := place(folder); err != nil {
 		return err
 	}
-
 	if shard.Count > 0 {
 		return scoreShard(ctx, partsJob{config: cfg, fit: fit, follows: follows}, folder, shard, options)
 	}

@@ -80,13 +80,14 @@ func (p *fitPlan) fit(ctx context.Context, folder *runfolder.Folder, report *pro
 	if d := r.StageOne.Diagnostics; d == nil {
 		r.Warn("This is a Laplace preview: the estimates and their intervals are approximate. Report those of stage1.algorithm: hmc.")
 	} else if !d.Converged && p.Config.Stage1.Enforce {
-		if r.Status != runfolder.Scored {
+		if r.FitAccepted = false; r.Status != runfolder.Scored {
 			r.Status = runfolder.NotConverged
 		}
 		return saved, notConverged(saveRecord(folder, report), d.Shortfall, d.Advice, folder.Dir)
 	} else if !d.Converged {
 		r.Warn("Stage one missed perch's limits, which stage1.enforce waives: " + d.Shortfall + ".")
 	}
+	r.FitAccepted = saved.Meta.Mismatch == ""
 	return saved, saveRecord(folder, report)
 }
 

@@ -109,7 +109,7 @@ func merge(ctx context.Context, folder *runfolder.Folder, report *progress.Repor
 	if err := saveRecord(folder, report); err != nil {
 		return err
 	}
-	return folder.RemoveParts()
+	return cmp.Or(folder.RemoveParts(), folder.RemoveOrders())
 }
 
 // finishStageTwo scores whatever the folder lacks, and merges.

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/perch/perch/internal/plain"
 )
 
 // process is a child program whose output is logged.
@@ -81,18 +83,7 @@ func (p process) drain(output io.Reader, log io.Writer) (logErr error) {
 }
 
 // withLog adds to err the last lines of a log that say something.
-func withLog(err error, log string) error {
-	const most, widest = 12, 300
-	text, _ := os.ReadFile(log) // the error stands without it
-	var kept []string
-	for line := range strings.Lines(string(text)) {
-		line = strings.TrimRight(line, " \r\n")
-		if line != "" && !strings.HasPrefix(line, "$ ") && !strings.HasPrefix(line, iterationPrefix) {
-			kept = append(kept, "    "+line[:min(len(line), widest)])
-		}
-	}
-	return fmt.Errorf("%w; %s ends:\n%s", err, log, strings.Join(kept[max(0, len(kept)-most):], "\n"))
-}
+func withLog(err error, log string) error { return plain.WithLog(err, log, "$ ", iterationPrefix) }
 
 // locked runs do while holding a lock that other perch processes respect.
 func locked(ctx context.Context, path string, do func() error) (err error) {

@@ -2,9 +2,11 @@ package stan
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,8 +73,19 @@ func (c Call) Sample(ctx context.Context, init Values, warmup, draws int, s Samp
 	return table, err
 }
 
-// MetricName returns the name of the file that the setting save_metric makes.
-func (c Call) MetricName() string { return c.Name + metricEnding }
+// AdaptedMetric returns the metric that a call with save_metric left, in the form
+// that metric_file takes. CmdStan cannot read its own file, which holds a string.
+func (c Call) AdaptedMetric() (Values, error) {
+	text, err := os.ReadFile(c.Path(metricEnding))
+	if err != nil {
+		return nil, err
+	}
+	var saved struct {
+		InvMetric Raw `json:"inv_metric"`
+	}
+	err = json.Unmarshal(text, &saved)
+	return Values{"inv_metric": saved.InvMetric}, err
+}
 
 func (t *Table) checkChain(draws int) error {
 	if len(t.Rows) != draws {
@@ -98,4 +111,20 @@ func (t *Table) Divergences() (n int) {
 		}
 	}
 	return n
+}
+
+// Unfinished returns a line for each chain in dir that has begun and not ended.
+func Unfinished(dir string) (lines []string) {
+	entries, _ := os.ReadDir(dir) // it need not exist yet
+	for _, entry := range entries {
+		name, isLog := strings.CutSuffix(entry.Name(), ".log")
+		if call := (Call{Dir: dir, Name: name}); isLog && !exists(call.Path(".done")) {
+			log, _ := os.ReadFile(call.Path(".log"))
+			if last := strings.LastIndex(string(log), iterationPrefix); last >= 0 {
+				line, _, _ := strings.Cut(string(log[last:]), "\n")
+				lines = append(lines, name+": "+strings.Join(strings.Fields(line), " "))
+			}
+		}
+	}
+	return lines
 }

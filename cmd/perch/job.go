@@ -15,7 +15,7 @@ const defaultJobFile = "config.yaml"
 // jobFlags are the flags of the commands that take a job.
 type jobFlags struct {
 	config.Flags
-	force bool
+	force, detach, dryRun bool
 }
 
 func (f *jobFlags) addSet(cmd *cobra.Command) {
@@ -28,7 +28,15 @@ func (f *jobFlags) addAll(cmd *cobra.Command) {
 	flags.StringVar(&f.Accounts, "accounts", "", "the account table's `file`")
 	flags.StringVar(&f.Out, "out", "", "the `folder` for the results")
 	flags.BoolVar(&f.force, "force", false, "replace the finished results of a different job")
+	flags.BoolVar(&f.detach, "detach", false, "on Slurm, return once the jobs are submitted")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "on Slurm, print the scripts and submit nothing")
 	f.addSet(cmd)
+}
+
+func (f *jobFlags) options(cmd *cobra.Command) orchestrate.Options {
+	o := options(cmd, f.force)
+	o.Detach, o.DryRun = f.detach, f.dryRun
+	return o
 }
 
 // load returns the job of each file. With none it takes config.yaml, if that

@@ -80,7 +80,7 @@ Exit codes: 0 done, 1 failed, 2 bad usage or input, 3 stage one did not converge
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
-		newModelsCommand(), newCompareCommand(),
+		newModelsCommand(), newCompareCommand(), newStatusCommand(), newStepCommand(),
 		newRunCommand(), newFitCommand(), newScoreCommand(), newMergeCommand(),
 		newSimulateCommand(), newInitCommand(), newDoctorCommand(), newImportCommand(),
 	)

@@ -34,7 +34,7 @@ func newJobCommand(fitOnly bool, cmd *cobra.Command) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		o := options(cmd, flags.force)
+		o := flags.options(cmd)
 		o.FitOnly = fitOnly
 		return orchestrate.Run(cmd.Context(), jobs, o)
 	}

@@ -30,7 +30,7 @@ func newScoreCommand() *cobra.Command {
 				}
 				return orchestrate.ScoreList(cmd.Context(), job, fitDir, user, options(cmd, false))
 			}
-			return orchestrate.Score(cmd.Context(), job, fitDir, shard, options(cmd, flags.force))
+			return orchestrate.Score(cmd.Context(), job, fitDir, shard, flags.options(cmd))
 		}),
 	}
 	flags.addAll(cmd)

@@ -1,4 +1,4 @@
-// Package plain keeps text from users' files from acting on a terminal.
+// Package plain prepares text from files and logs for a person at a terminal.
 package plain
 
 import (
@@ -6,7 +6,8 @@ import (
 	"unicode"
 )
 
-// Text replaces control characters, other than line breaks and tabs.
+// Text replaces control characters, other than line breaks and tabs, so that
+// a name from a file cannot act on the terminal.
 func Text(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {

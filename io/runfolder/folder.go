@@ -32,6 +32,8 @@ const (
 	StanDir        = "stan"
 	// EarlierDir keeps the users' tables that other stage-two settings replaced.
 	EarlierDir = "earlier"
+	// SlurmDir holds the logs of Slurm's jobs.
+	SlurmDir = "slurm"
 	// WorkDir holds the locks, and the saved parts of unfinished work.
 	WorkDir = ".perch"
 )
@@ -43,6 +45,7 @@ func UsersFile(format table.Format) string { return "users." + string(format) }
 var ownFiles = map[string]*regexp.Regexp{
 	FitDir:     fitdir.Files,
 	StanDir:    regexp.MustCompile(`^(partial-)?(model|data|metric|mode|laplace|warmup|chain)(-start|(-\d+)*)(-init|-hessian|_metric)?\.(stan|json|csv|log|done)$`),
+	SlurmDir:   regexp.MustCompile(`^(fit|score-\d+|merge)\.log$`),
 	EarlierDir: regexp.MustCompile(`^[0-9a-f]{8}-(users\.csv|users\.parquet|run\.json)$`),
 }
 

@@ -41,10 +41,12 @@ type Record struct {
 	Dropped  model.Tally       `json:"dropped"`
 	Warnings []string          `json:"warnings"`
 	// FitHash identifies the draws in fit/.
-	FitHash  string            `json:"fit_hash,omitempty"`
-	StageOne *StageOne         `json:"stage1,omitempty"`
-	StageTwo *StageTwo         `json:"stage2,omitempty"`
-	Seconds  []progress.Timing `json:"seconds"`
+	FitHash string `json:"fit_hash,omitempty"`
+	// FitAccepted says that the job may score users against those draws.
+	FitAccepted bool              `json:"fit_accepted,omitempty"`
+	StageOne    *StageOne         `json:"stage1,omitempty"`
+	StageTwo    *StageTwo         `json:"stage2,omitempty"`
+	Seconds     []progress.Timing `json:"seconds"`
 	// Outputs lists the files and folders here that are perch's to replace.
 	Outputs []string `json:"outputs"`
 }

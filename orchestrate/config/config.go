@@ -14,20 +14,22 @@ import (
 	"github.com/perch/perch/io/table"
 	"github.com/perch/perch/mh"
 	"github.com/perch/perch/model"
+	"github.com/perch/perch/orchestrate/slurm"
 	"github.com/perch/perch/stan/stageone"
 )
 
 // Config is a job. docs/job-file.md describes each key.
 type Config struct {
-	Input   Input   `json:"input"`
-	Anchors Anchors `json:"anchors"`
-	Seed    uint32  `json:"seed"`
-	Workers int     `json:"workers"`
-	Sample  Sample  `json:"sample"`
-	Stage1  Stage1  `json:"stage1"`
-	Stage2  Stage2  `json:"stage2"`
-	Output  Output  `json:"output"`
-	CmdStan CmdStan `json:"cmdstan"`
+	Input    Input    `json:"input"`
+	Anchors  Anchors  `json:"anchors"`
+	Seed     uint32   `json:"seed"`
+	Workers  int      `json:"workers"`
+	Sample   Sample   `json:"sample"`
+	Stage1   Stage1   `json:"stage1"`
+	Stage2   Stage2   `json:"stage2"`
+	Output   Output   `json:"output"`
+	CmdStan  CmdStan  `json:"cmdstan"`
+	Executor Executor `json:"executor"`
 
 	// File is the job file, or "".
 	File string `json:"-"`
@@ -91,6 +93,23 @@ type CmdStan struct {
 	Cache string `json:"cache"`
 }
 
+// ExecutorKind says where a job runs.
+type ExecutorKind string
+
+// The executors.
+const (
+	Local ExecutorKind = "local"
+	Slurm ExecutorKind = "slurm"
+)
+
+// Executor says where a job runs, and what it asks of a cluster.
+type Executor struct {
+	Kind ExecutorKind `json:"kind"`
+	// Shards is the size of the array that scores the users.
+	Shards int `json:"shards"`
+	slurm.Resources
+}
+
 // Default returns the settings of a job that sets nothing.
 func Default() *Config {
 	cache, err := os.UserCacheDir()
@@ -104,9 +123,10 @@ func Default() *Config {
 			Model: "marginal", Algorithm: stageone.HMC, Chains: 2, Draws: 500, Retries: 2,
 			MaxRhat: 1.03, MinESS: 400, MaxDivergent: 0.01, Enforce: true, Sampler: map[string]string{},
 		},
-		Stage2:  Stage2{Method: mh.Metropolis, Draws: 100, InterestPrior: model.WideInterest},
-		Output:  Output{Dir: "results", Format: table.CSVFormat},
-		CmdStan: CmdStan{Cache: filepath.Join(cache, "perch")},
+		Stage2:   Stage2{Method: mh.Metropolis, Draws: 100, InterestPrior: model.WideInterest},
+		Output:   Output{Dir: "results", Format: table.CSVFormat},
+		Executor: Executor{Kind: Local, Shards: 4, Resources: slurm.Resources{CPUs: 2}},
+		CmdStan:  CmdStan{Cache: filepath.Join(cache, "perch")},
 	}
 }
 

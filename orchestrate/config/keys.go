@@ -55,6 +55,15 @@ func (c *Config) keys() map[string]setter {
 		"output.format": oneOf(&c.Output.Format, table.CSVFormat, table.ParquetFormat),
 		"cmdstan.path":  path(&c.CmdStan.Path),
 		"cmdstan.cache": path(&c.CmdStan.Cache),
+
+		"executor.kind":      oneOf(&c.Executor.Kind, Local, Slurm),
+		"executor.partition": text(&c.Executor.Partition),
+		"executor.account":   text(&c.Executor.Account),
+		"executor.time":      text(&c.Executor.Time),
+		"executor.memory":    text(&c.Executor.Memory),
+		"executor.cpus":      whole(&c.Executor.CPUs, 1, 4096),
+		"executor.shards":    whole(&c.Executor.Shards, 1, 1000),
+		"executor.flags":     list(&c.Executor.Flags),
 	}
 	for name, set := range c.samplerKeys() {
 		keys["stage1.sampler."+name] = set

@@ -159,6 +159,8 @@ func (c *Config) check() (err error) {
 	switch {
 	case c.Output.Dir == "":
 		return fault.Inputf("output.dir is empty; name the folder for the results")
+	case slices.ContainsFunc(c.Executor.Flags, func(flag string) bool { return !strings.HasPrefix(flag, "-") }):
+		return fault.Inputf("executor.flags: write each as one item with its value, as in [--qos=long, --constraint=avx2]")
 	case sampler["max_depth"] != "" && (sampler["engine"] == "static" || sampler["int_time"] != ""):
 		return fault.Inputf("stage1.sampler.max_depth is for the engine nuts, and int_time for static; keep one")
 	case sampler["int_time"] != "" && sampler["engine"] != "static":

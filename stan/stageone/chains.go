@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"path/filepath"
+	"strings"
 
 	"github.com/sourcegraph/conc/pool"
 
@@ -79,17 +81,22 @@ func (f *fitter) warmUp(ctx context.Context) error {
 				return err
 			}
 			c.at, c.isPilot = f.parametersAt(c.draws, pilotDraws-1), true
-			c.tuned = f.tunedSampler(s, call, c.draws.Column("stepsize__")[0])
-			return nil
+			c.tuned = f.tunedSampler(s, c.draws.Column("stepsize__")[0])
+			if s["save_metric"] == "" || s["metric"] == "unit_e" {
+				return nil
+			}
+			c.tuned["metric_file"] = strings.Replace(call.Name, "warmup", "metric", 1) + ".json"
+			metric, err := call.AdaptedMetric()
+			if err != nil {
+				return err
+			}
+			return metric.Write(filepath.Join(f.Dir, c.tuned["metric_file"]))
 		})
 }
 
-func (f *fitter) tunedSampler(warmup stan.Sampler, call stan.Call, step float64) stan.Sampler {
+func (f *fitter) tunedSampler(warmup stan.Sampler, step float64) stan.Sampler {
 	s := maps.Clone(warmup)
 	maps.Copy(s, f.Sampler)
-	if s["save_metric"] != "" && s["metric"] != "unit_e" {
-		s["metric_file"] = call.MetricName()
-	}
 	delete(s, "save_metric")
 	if _, chosen := f.Sampler["int_time"]; s["engine"] == "static" && !chosen {
 		const mostSteps = 100 // past this the metric is wrong, and a retune will follow

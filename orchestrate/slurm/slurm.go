@@ -1,0 +1,160 @@
+// Package slurm submits a chain of batch jobs through Slurm's own commands.
+// Slurm keeps the queue: jobs are found again by their name.
+package slurm
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/perch/perch/internal/fault"
+)
+
+// Resources are what every job asks of the cluster. Empty ones are left to it.
+type Resources struct {
+	Partition string `json:"partition"`
+	Account   string `json:"account"`
+	Time      string `json:"time"`
+	Memory    string `json:"memory"`
+	CPUs      int    `json:"cpus"`
+	// Flags are more arguments for sbatch.
+	Flags []string `json:"flags"`
+}
+
+// Job is one batch job, or one array of them.
+type Job struct {
+	// Step names the job's log.
+	Step    string
+	Command []string
+	// Tasks makes the job an array. Each task's number ends its command.
+	Tasks []int
+}
+
+// Queue is the jobs of one run folder.
+type Queue struct {
+	// Name is the same for all the jobs, and different for every folder.
+	Name string
+	// LogDir is an absolute path.
+	LogDir string
+	Resources
+}
+
+// Log returns the path of a step's log. task is "" unless the step is an array.
+func (q Queue) Log(step, task string) string { return filepath.Join(q.LogDir, logName(step, task)) }
+
+func logName(step, task string) string { return strings.TrimSuffix(step+"-"+task, "-") + ".log" }
+
+// Check reports whether jobs can be submitted from here.
+func (q Queue) Check() error {
+	if strings.ContainsAny(q.LogDir, "\\\n") {
+		return fault.Inputf("output.dir: Slurm cannot write logs under %q, because of the backslash or line break; choose another folder", q.LogDir)
+	}
+	for _, command := range []string{"sbatch", "squeue", "scancel"} {
+		if _, err := exec.LookPath(command); err != nil {
+			return fault.Inputf("executor.kind is slurm, but %s is not on PATH; run this on the cluster's login node, or set executor.kind: local", command)
+		}
+	}
+	return nil
+}
+
+// arguments gives sbatch every value as an argument of its own, so that none is
+// parsed as a line of the script. after is the id of the job to wait for, or "".
+func (q Queue) arguments(job Job, after string) []string {
+	args := []string{"--ntasks=1", "--cpus-per-task=" + strconv.Itoa(q.CPUs)}
+	for _, option := range [][2]string{{"partition", q.Partition}, {"account", q.Account}, {"time", q.Time}, {"mem", q.Memory}} {
+		if option[1] != "" {
+			args = append(args, "--"+option[0]+"="+option[1])
+		}
+	}
+	// What perch relies on comes after the user's flags, and so wins.
+	args = append(args, q.Flags...)
+	log := logName(job.Step, "")
+	if job.Tasks != nil {
+		log = logName(job.Step, "%a")
+		args = append(args, "--array="+strings.ReplaceAll(strings.Trim(fmt.Sprint(job.Tasks), "[]"), " ", ","))
+	}
+	if after != "" {
+		args = append(args, "--dependency=afterok:"+after, "--kill-on-invalid-dep=yes")
+	}
+	return append(args, "--parsable", "--job-name="+q.Name, "--output="+filepath.Join(strings.ReplaceAll(q.LogDir, "%", "%%"), log))
+}
+
+func (job Job) script() string {
+	command := Quote(job.Command...)
+	if job.Tasks != nil {
+		command += ` "$SLURM_ARRAY_TASK_ID"`
+	}
+	return "#!/bin/sh\nexec " + command + "\n"
+}
+
+var bareWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// Quote writes words so that a shell reads each back as it is.
+func Quote(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if quoted[i] = word; !bareWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+// Describe returns the commands and scripts that Submit would send.
+func (q Queue) Describe(jobs []Job) string {
+	var text strings.Builder
+	after := ""
+	for _, job := range jobs {
+		fmt.Fprintf(&text, "# %s\nsbatch %s <<'SCRIPT'\n%sSCRIPT\n\n", job.Step, Quote(q.arguments(job, after)...), job.script())
+		after = "ID_OF_" + strings.ToUpper(job.Step)
+	}
+	return text.String()
+}
+
+// Submit queues the jobs, each to start when the last has succeeded, and returns
+// their ids. If Slurm refuses one, none is left queued.
+func (q Queue) Submit(ctx context.Context, jobs []Job) (ids []string, err error) {
+	after := ""
+	for _, job := range jobs {
+		// sbatch is left to finish, so that Cancel finds whatever it queued.
+		reply, err := run(context.WithoutCancel(ctx), job.script(), "sbatch", q.arguments(job, after)...)
+		if err != nil {
+			_ = q.Cancel(ctx) // sbatch's refusal is the news
+			return nil, fault.Inputf("%w; check the executor's keys", err)
+		}
+		after, _, _ = strings.Cut(reply[strings.LastIndexByte(reply, '\n')+1:], ";") // id;cluster
+		ids = append(ids, after)
+	}
+	return ids, nil
+}
+
+// Live returns a line for each job that is queued or running.
+func (q Queue) Live(ctx context.Context) ([]string, error) {
+	reply, err := run(ctx, "", "squeue", "--noheader", "--name="+q.Name, "--user="+strconv.Itoa(os.Getuid()), "--format=%i %T %R")
+	return strings.FieldsFunc(reply, func(r rune) bool { return r == '\n' }), err
+}
+
+// Cancel ends the jobs, even if ctx is already cancelled.
+func (q Queue) Cancel(ctx context.Context) error {
+	_, err := run(context.WithoutCancel(ctx), "", "scancel", "--name="+q.Name, "--user="+strconv.Itoa(os.Getuid()))
+	return err
+}
+
+func run(ctx context.Context, input, name string, args ...string) (string, error) {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // out of Ctrl-C's reach
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w: %s", name, err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return strings.TrimSpace(string(out)), nil
+}
