@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/perch/perch/internal/diagnostics"
 	"github.com/perch/perch/internal/vec"
 	"github.com/perch/perch/model"
@@ -21,40 +23,41 @@ const (
 	// A chain starts from the proposal, so a few steps make it stationary.
 	burnIn = 8
 	// The steps of each chain, at first and at most. A rerun doubles them.
-	firstSteps, mostSteps = 320, 320 << 9
+	firstSteps, mostSteps = 300, 300 << 8
 )
 
 // metropolis is an independence sampler on the pair (d, θ), where d is a
 // stage-one draw. Its target is p(θ | follows, d) / D, whose margin in θ is
-// exactly the average over draws. It proposes d uniformly and θ from q, the
-// user's pooled histogram, and accepts with probability min(1, w′/w), where
+// exactly the average over draws. It proposes d uniformly, then θ from q, which
+// joins draw d's density at the nodes with straight lines, and accepts with
+// probability min(1, w′/w), where
 //
-//	w = p(θ | follows, d) / q(θ)
+//	w = p(θ | follows, d) / q(θ | d)
 //
-// (Tierney 1994, Annals of Statistics 22(4), section 2.3). β is integrated out,
-// so each state adds its conditional moments in place of a draw.
+// (Tierney 1994, Annals of Statistics 22(4), section 2.3). Chords lie above a
+// density's tails, so w is bounded and the chain never sticks. β is integrated
+// out, so each state adds its conditional moments in place of a draw.
 type metropolis struct {
 	posterior
 	seed uint64
 	rng  rand.PCG
 
-	guide             [256]int32 // guide[g] is the first cell to reach g/256
-	logMass           []float64
-	interest          []interestRow
-	proposals         []state
-	weight, logWeight []float64
-	theta             []float64
-	estimator         diagnostics.Estimator
-	tails             tails
+	// cumulative holds, node by node, each draw's weights up to that node.
+	cumulative []float64
+	// Each proposal has a state, a log density, that density's shift, and q.
+	proposals        []state
+	logTarget, shift []float64
+	chord            []float64
+	theta            []float64
+	estimator        diagnostics.Estimator
+	tails            tails
 }
-
-type interestRow struct{ beta, betaSquared []float64 }
 
 type state struct{ theta, beta, betaSquared float64 }
 
 func (m *metropolis) score(follows model.Row, pattern uint64) model.Score {
 	m.set(follows)
-	m.prepare()
+	m.accumulate()
 	m.rng.Seed(m.seed, pattern)
 	for steps := firstSteps; ; steps *= 2 {
 		m.theta = vec.Resize(m.theta, chains*steps)
@@ -81,31 +84,20 @@ func (m *metropolis) score(follows model.Row, pattern uint64) model.Score {
 	}
 }
 
-// prepare gathers what every proposal for this user looks up.
-func (m *metropolis) prepare() {
-	cell := 0
-	for g := range m.guide {
-		for m.cumulative[cell] <= float64(g)/float64(len(m.guide)) {
-			cell++
-		}
-		m.guide[g] = int32(cell)
-	}
-	m.logMass = vec.Resize(m.logMass, len(m.Mass))
-	for d, mass := range m.Mass {
-		m.logMass[d] = m.Shift[d] + math.Log(mass)
-	}
-	m.interest = vec.Resize(m.interest, m.Len())
-	for i := range m.interest {
-		m.interest[i].beta, m.interest[i].betaSquared = m.Interest(m.Node(i))
+func (m *metropolis) accumulate() {
+	draws := m.Draws()
+	m.cumulative = vec.Resize(m.cumulative, m.Len()*draws)
+	copy(m.cumulative, m.Rows[0].Weight)
+	for i := 1; i < m.Len(); i++ {
+		floats.AddScaledTo(m.cumulative[i*draws:][:draws], m.cumulative[(i-1)*draws:][:draws], 1, m.Rows[i].Weight)
 	}
 }
 
 // run fills chain with draws of θ, and returns the sums of β's moments.
 func (m *metropolis) run(chain []float64) (sums state) {
-	m.propose(burnIn + len(chain))
-	current := 0
-	for next := range m.proposals {
-		if uniform(m.rng.Uint64())*m.weight[current] < m.weight[next] {
+	weight, current := m.propose(burnIn+len(chain)), 0
+	for next := range weight {
+		if uniform(m.rng.Uint64())*weight[current] < weight[next] {
 			current = next
 		}
 		if next >= burnIn {
@@ -118,27 +110,46 @@ func (m *metropolis) run(chain []float64) (sums state) {
 	return sums
 }
 
-// propose draws n states and weighs them. Proposals do not depend on the chain,
-// so all are made at once and their weights share one vector exponential.
-func (m *metropolis) propose(n int) {
-	m.proposals = vec.Resize(m.proposals, n)
-	m.logWeight, m.weight = vec.Resize(m.logWeight, n), vec.Resize(m.weight, n)
+// propose draws n states and returns their weights w. Proposals do not depend on
+// the chain, so all are made at once and share one vector exponential.
+func (m *metropolis) propose(n int) (weight []float64) {
+	m.proposals, m.logTarget = vec.Resize(m.proposals, n), vec.Resize(m.logTarget, n)
+	m.shift, m.chord = vec.Resize(m.shift, n), vec.Resize(m.chord, n)
 	for i := range n {
 		// The whole part of a uniform times D picks d; its fraction is uniform again.
-		d, fraction := bits.Mul64(m.rng.Uint64(), uint64(len(m.logMass)))
-		cell, position := m.position(uniform(fraction), int(m.guide[fraction>>56]))
-		node := cell / cellsPerStep
-		s := cubic(1 + position/cellsPerStep - float64(node))
-		r, b := m.Rows[node:node+4], m.interest[node:node+4]
-		m.logWeight[i] = s.apply(r[0].Log[d], r[1].Log[d], r[2].Log[d], r[3].Log[d])
-		m.weight[i] = m.logMass[d] + m.logCell[cell]
+		d, fraction := bits.Mul64(m.rng.Uint64(), uint64(len(m.Mass)))
+		// A node, moved by the difference of two uniforms, has the density of the chords.
+		pair := m.rng.Uint64()
+		x := float64(m.nodeAt(int(d), uniform(fraction))) + float64(int64(pair>>32)-int64(uint32(pair)))/(1<<32)
+		// The outermost steps hold no mass to speak of, and lack a cubic's four nodes.
+		left := min(max(int(x), 1), m.Len()-3)
+		part := x - float64(left)
+		s, r, b := cubic(1+part), m.Rows[left-1:left+3], m.interest[left-1:left+3]
+		m.logTarget[i], m.shift[i] = s.apply(r[0].Log[d], r[1].Log[d], r[2].Log[d], r[3].Log[d]), m.Shift[d]
+		m.chord[i] = r[1].Weight[d] + part*(r[2].Weight[d]-r[1].Weight[d])
+		if part < 0 || part > 1 {
+			m.logTarget[i], m.chord[i] = math.Inf(-1), 1
+		}
 		m.proposals[i] = state{
-			theta:       m.thetaAt(position),
+			theta:       m.Lo() + x*m.Step,
 			beta:        s.apply(b[0].beta[d], b[1].beta[d], b[2].beta[d], b[3].beta[d]),
 			betaSquared: s.apply(b[0].betaSquared[d], b[1].betaSquared[d], b[2].betaSquared[d], b[3].betaSquared[d]),
 		}
 	}
-	vec.ExpDiff(m.weight, m.logWeight, m.weight)
+	vec.ExpDiff(m.logTarget, m.logTarget, m.shift)
+	floats.Div(m.logTarget, m.chord)
+	return m.logTarget
+}
+
+// nodeAt returns the node at which draw d's weights pass the share u of their sum.
+// The search has no branch to mispredict: a comparison's sign bit picks each half.
+func (m *metropolis) nodeAt(d int, u float64) (node int) {
+	draws, target := len(m.Mass), u*m.Mass[d]
+	for n := m.Len(); n > 1; n -= n / 2 {
+		below := int(int64(math.Float64bits(m.cumulative[(node+n/2-1)*draws+d]-target)) >> 63)
+		node += n / 2 & below
+	}
+	return node
 }
 
 // uniform maps random bits to [0, 1).

@@ -1,10 +1,6 @@
 package mh
 
 import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/perch/perch/internal/lattice"
 	"github.com/perch/perch/internal/vec"
 	"github.com/perch/perch/model"
@@ -25,84 +21,23 @@ type density interface {
 	Interest(theta float64) (beta, betaSquared []float64)
 }
 
-// cellsPerStep is how finely the lattice is divided for quantiles and proposals.
-// A cell is then about an eighth of a posterior sd.
-const cellsPerStep = 8
-
-// posterior holds one user's posterior on a lattice.
+// posterior holds one user's density on a lattice, under each draw.
 type posterior struct {
 	density
 	lattice.Batch
-	// share[d] turns draw d's weights into its part of the pooled probability.
-	share []float64
-	// pooled is the probability at each node, averaged over draws.
-	pooled, logPooled []float64
-	// The pooled density as a histogram: each cell's log height, up to a
-	// constant, and the probability up to its right edge.
-	logCell, cumulative []float64
+	interest []interestRow // at each node
 }
+
+type interestRow struct{ beta, betaSquared []float64 }
 
 func (p *posterior) set(row model.Row) {
 	p.Set(row)
 	window, peak := p.Locate()
 	p.Integrate(p.LogDensity, p.Draws(), window, peak)
-
-	p.share = vec.Resize(p.share, len(p.Mass))
-	for d, mass := range p.Mass {
-		p.share[d] = 1 / (mass * float64(len(p.Mass)))
+	p.interest = vec.Resize(p.interest, p.Len())
+	for i := range p.interest {
+		p.interest[i].beta, p.interest[i].betaSquared = p.Interest(p.Node(i))
 	}
-	p.pooled, p.logPooled = vec.Resize(p.pooled, p.Len()), vec.Resize(p.logPooled, p.Len())
-	for i := range p.Rows {
-		p.pooled[i] = floats.Dot(p.Rows[i].Weight, p.share)
-		p.logPooled[i] = math.Log(max(p.pooled[i], negligibleProbability))
-	}
-	p.setHistogram()
-}
-
-// negligibleProbability floors the pooled density, lest a cubic overshoot
-// beside a deep valley.
-const negligibleProbability = 1e-12
-
-var cellStencils = func() (stencils [cellsPerStep]stencil) {
-	for c := range stencils {
-		stencils[c] = cubic(1 + (float64(c)+0.5)/cellsPerStep)
-	}
-	return stencils
-}()
-
-// setHistogram interpolates the log density, which is nearly quadratic, to the
-// middle of each cell. The outermost steps hold no mass to speak of, and are
-// left out so that every cell has two nodes on each side.
-func (p *posterior) setHistogram() {
-	cells := (p.Len() - 3) * cellsPerStep
-	p.logCell, p.cumulative = vec.Resize(p.logCell, cells), vec.Resize(p.cumulative, cells)
-	for i := range p.Len() - 3 {
-		y := p.logPooled[i : i+4]
-		for c := range cellStencils {
-			p.logCell[i*cellsPerStep+c] = cellStencils[c].apply(y[0], y[1], y[2], y[3])
-		}
-	}
-	clear(p.cumulative)
-	vec.ExpDiff(p.cumulative, p.logCell, p.cumulative)
-	floats.CumSum(p.cumulative, p.cumulative)
-	floats.Scale(1/p.cumulative[cells-1], p.cumulative)
-	p.cumulative[cells-1] = 1
-}
-
-// thetaAt returns the θ at a position counted in cells from the histogram's edge.
-func (p *posterior) thetaAt(cells float64) float64 { return p.Node(1) + cells*p.Step/cellsPerStep }
-
-// position returns where, in cells, the histogram's cumulative probability
-// reaches q < 1. The search starts at a cell that must not lie past it.
-func (p *posterior) position(q float64, cell int) (int, float64) {
-	for p.cumulative[cell] <= q {
-		cell++
-	}
-	below := 0.0
-	if cell > 0 {
-		below = p.cumulative[cell-1]
-	}
-	return cell, float64(cell) + (q-below)/(p.cumulative[cell]-below)
 }
 
 // stencil holds the weights of four neighbouring nodes in an interpolated value.

@@ -2,6 +2,7 @@ package mh
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -9,28 +10,78 @@ import (
 	"github.com/perch/perch/model"
 )
 
+const (
+	// cellsPerStep is how finely the lattice is divided for quantiles. A cell is
+	// then about an eighth of a posterior sd.
+	cellsPerStep = 8
+	// leastProbability floors the pooled density, lest a cubic overshoot beside a
+	// deep valley.
+	leastProbability = 1e-12
+)
+
 // quadrature scores a user by summing over the lattice.
 type quadrature struct {
 	posterior
+	// share[d] turns draw d's weights into its part of the pooled probability.
+	share             []float64
 	beta, betaSquared []float64 // weighted sums under each draw
+	logPooled         []float64 // at each node
+	// The pooled density in cells: its log, and its sum up to each cell's end.
+	logCell, cumulative []float64
 }
 
 func (q *quadrature) score(follows model.Row, _ uint64) model.Score {
 	q.set(follows)
+	q.share, q.logPooled = vec.Resize(q.share, q.Draws()), vec.Resize(q.logPooled, q.Len())
+	for d, mass := range q.Mass {
+		q.share[d] = 1 / (mass * float64(len(q.Mass)))
+	}
 	q.beta, q.betaSquared = vec.Resize(q.beta, q.Draws()), vec.Resize(q.betaSquared, q.Draws())
 	clear(q.beta)
 	clear(q.betaSquared)
 	var theta moments
 	for i, row := range q.Rows {
-		x := q.Node(i)
-		theta.mean += q.pooled[i] * x
-		theta.meanSquare += q.pooled[i] * x * x
-		beta, betaSquared := q.Interest(x)
-		vec.AddProduct(q.beta, row.Weight, beta)
-		vec.AddProduct(q.betaSquared, row.Weight, betaSquared)
+		x, pooled := q.Node(i), floats.Dot(row.Weight, q.share)
+		theta.mean += pooled * x
+		theta.meanSquare += pooled * x * x
+		q.logPooled[i] = math.Log(max(pooled, leastProbability))
+		vec.AddProduct(q.beta, row.Weight, q.interest[i].beta)
+		vec.AddProduct(q.betaSquared, row.Weight, q.interest[i].betaSquared)
 	}
 	beta := moments{floats.Dot(q.beta, q.share), floats.Dot(q.betaSquared, q.share)}
-	cell, lo := q.position(model.LowerTail, 0)
-	_, hi := q.position(model.UpperTail, cell)
-	return newScore(theta, q.thetaAt(lo), q.thetaAt(hi), beta, math.NaN(), math.NaN())
+	q.setCells()
+	return newScore(theta, q.quantile(model.LowerTail), q.quantile(model.UpperTail), beta, math.NaN(), math.NaN())
+}
+
+var cellStencils = func() (stencils [cellsPerStep]stencil) {
+	for c := range stencils {
+		stencils[c] = cubic(1 + (float64(c)+0.5)/cellsPerStep)
+	}
+	return stencils
+}()
+
+// setCells interpolates the log density, which is nearly quadratic, to the middle
+// of each cell. The outermost steps hold no mass to speak of, and are left out so
+// that every cell has two nodes on each side.
+func (q *quadrature) setCells() {
+	cells := (q.Len() - 3) * cellsPerStep
+	q.logCell, q.cumulative = vec.Resize(q.logCell, cells), vec.Resize(q.cumulative, cells)
+	for i := range q.Len() - 3 {
+		y := q.logPooled[i : i+4]
+		for c := range cellStencils {
+			q.logCell[i*cellsPerStep+c] = cellStencils[c].apply(y[0], y[1], y[2], y[3])
+		}
+	}
+	clear(q.cumulative)
+	vec.ExpDiff(q.cumulative, q.logCell, q.cumulative)
+	floats.CumSum(q.cumulative, q.cumulative)
+}
+
+func (q *quadrature) quantile(p float64) float64 {
+	target, below := p*q.cumulative[len(q.cumulative)-1], 0.0
+	cell, _ := slices.BinarySearch(q.cumulative, target)
+	if cell > 0 {
+		below = q.cumulative[cell-1]
+	}
+	return q.Node(1) + (float64(cell)+(target-below)/(q.cumulative[cell]-below))*q.Step/cellsPerStep
 }

@@ -68,14 +68,22 @@ func (e *Estimator) autocorrelation(lag int) float64 {
 func (e *Estimator) correlationTime() float64 {
 	time, even := -1.0, 1.0
 	pair := even + e.autocorrelation(1)
-	for lag, ceiling := 2, pair; lag < e.length-3 && pair > 0; lag += 2 {
+	ceiling := pair
+	for lag := 2; lag < e.length-3 && pair > 0; lag += 2 {
 		ceiling = min(ceiling, pair)
 		time += 2 * ceiling
 		even = e.autocorrelation(lag)
 		pair = even + e.autocorrelation(lag+1)
 	}
-	// The last even term lessens the variance for antithetic chains.
-	return time + max(even, 0)
+	// The last even term lessens the variance for antithetic chains. Where the
+	// pairs never turned negative, Stan also counts it as part of the sum.
+	time += max(even, 0)
+	if pair > ceiling {
+		return time + ceiling
+	} else if pair >= 0 {
+		return time + 2*even
+	}
+	return time
 }
 
 // Split cuts each chain in half, dropping an odd middle draw, so that a trend

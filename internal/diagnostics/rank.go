@@ -44,22 +44,23 @@ func Summarise(chains [][]float64) Summary {
 	var e Estimator
 	halves := Split(chains)
 	s.Rhat, s.BulkESS = e.Estimate(normalScores(halves))
+	sorted = slices.Sorted(slices.Values(slices.Concat(halves...)))
 	median := Quantile(sorted, 0.5)
 	folded, _ := e.Estimate(normalScores(apply(halves, func(x float64) float64 { return math.Abs(x - median) })))
 	s.Rhat = max(s.Rhat, folded)
 
-	s.TailESS = math.Inf(1)
-	for _, p := range []float64{0.05, 0.95} {
-		cut := Quantile(sorted, p)
-		_, ess := e.Estimate(apply(halves, func(x float64) float64 {
-			if x <= cut {
-				return 1
-			}
-			return 0
-		}))
-		s.TailESS = min(s.TailESS, ess)
-	}
+	lower, upper := Quantile(sorted, 0.05), Quantile(sorted, 0.95)
+	_, lowerESS := e.Estimate(apply(halves, func(x float64) float64 { return indicator(x <= lower) }))
+	_, upperESS := e.Estimate(apply(halves, func(x float64) float64 { return indicator(x >= upper) }))
+	s.TailESS = min(lowerESS, upperESS)
 	return s
+}
+
+func indicator(condition bool) float64 {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // Quantile interpolates between the order statistics of sorted, as R and Stan

@@ -2,10 +2,13 @@
 package testkit
 
 import (
+	"bytes"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"testing"
 
 	"github.com/gocarina/gocsv"
@@ -67,4 +70,11 @@ func ReadCSV[Row any](tb testing.TB, path ...string) (rows []Row) {
 	tb.Helper()
 	Must(tb, gocsv.UnmarshalString(ReadFile(tb, path...), &rows))
 	return rows
+}
+
+// Running reports whether a process exists and has not ended.
+func Running(tb testing.TB, pid int) bool {
+	tb.Helper()
+	state, _ := exec.CommandContext(tb.Context(), "ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output() // it fails if there is none
+	return len(state) > 0 && !bytes.Contains(state, []byte("Z"))
 }

@@ -84,6 +84,9 @@ func (d *Directory) match(account model.Account) (int, bool) {
 	if i, ok := d.byID[account.ID]; ok {
 		return i, true
 	}
+	if i, ok := d.byName[account.Name]; ok {
+		return i, true
+	}
 	i, ok := d.find(account.Name)
 	if ok && d.Entries[i].Cells != nil {
 		return i, strings.TrimPrefix(d.Entries[i].Name, "@") == strings.TrimPrefix(account.Name, "@")

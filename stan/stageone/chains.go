@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// A marginal model has its metric, and needs warm-up only for the step size.
-	marginalWarmup, jointWarmup = 40, 500
+	// The iterations of a warm-up that tunes the step size, and the metric too.
+	stepWarmup, metricWarmup = 40, 500
 	// pilotDraws follow each warm-up, to show where the posterior lies.
 	pilotDraws = 15
 	// trajectory is static HMC's integration time. On a standard normal, π/2 gives
@@ -35,25 +35,27 @@ type chain struct {
 	isPilot bool
 }
 
-func (f *fitter) warmupLength() int {
-	switch {
-	case f.Warmup > 0:
-		return f.Warmup
-	case f.Model.Marginal():
-		return marginalWarmup
-	default:
-		return jointWarmup
+// keepsMetric reports whether warm-up is given its metric, or must learn one.
+func (f *fitter) keepsMetric() bool { return f.metric != "" && f.suitsDenseMetric() }
+
+func (f *fitter) warmupLength() (warmup, pilot int) {
+	if f.keepsMetric() {
+		return cmp.Or(f.Warmup, stepWarmup), pilotDraws
 	}
+	if f.suitsDenseMetric() { // the pilot's mean is where the Hessian will be taken
+		return cmp.Or(f.Warmup, metricWarmup/2), 6 * pilotDraws
+	}
+	return cmp.Or(f.Warmup, metricWarmup), 1
 }
 
 // warmupSampler returns perch's choices, overridden by the user's.
-func (f *fitter) warmupSampler() stan.Sampler {
+func (f *fitter) warmupSampler(warmup int) stan.Sampler {
 	s := stan.Sampler{"engine": "nuts", "delta": "0.8"}
 	if f.cautious {
 		s["delta"] = "0.9"
 	}
-	if _, chosen := f.Sampler["metric"]; f.Model.Marginal() && !chosen {
-		maps.Copy(s, stan.KeepMetric(f.warmupLength()))
+	if f.keepsMetric() {
+		maps.Copy(s, stan.KeepMetric(warmup))
 		// On a standard normal, leapfrog's step scales as dimension^(−1/4).
 		s["stepsize"] = stan.Decimal(math.Pow(float64(2*len(f.Sample.Accounts)), -0.25))
 		s["metric"], s["metric_file"] = "dense_e", f.metric
@@ -74,13 +76,14 @@ func (f *fitter) warmupSampler() stan.Sampler {
 // warmUp tunes each chain. It is a run of its own because CmdStan's static HMC
 // would go on with the number of steps of warm-up's last, noisy step size.
 func (f *fitter) warmUp(ctx context.Context) error {
-	s, warmup := f.warmupSampler(), f.warmupLength()
-	return f.eachChain(ctx, "Warming up", "warmup", warmup+pilotDraws,
+	warmup, pilot := f.warmupLength()
+	s := f.warmupSampler(warmup)
+	return f.eachChain(ctx, "Warming up", "warmup", warmup+pilot,
 		func(ctx context.Context, c *chain, call stan.Call, advance func(int)) (err error) {
-			if c.draws, err = call.Sample(ctx, c.at, warmup, pilotDraws, s, advance); err != nil {
+			if c.draws, err = call.Sample(ctx, c.at, warmup, pilot, s, advance); err != nil {
 				return err
 			}
-			c.at, c.isPilot = f.parametersAt(c.draws, pilotDraws-1), true
+			c.at, c.isPilot = f.parametersAt(c.draws, pilot-1), true
 			c.tuned = f.tunedSampler(s, c.draws.Column("stepsize__")[0])
 			if s["save_metric"] == "" || s["metric"] == "unit_e" {
 				return nil

@@ -71,8 +71,10 @@ func (f *fitter) findMode(ctx context.Context) (mode *stan.Table, err error) {
 func (f *fitter) recentre(ctx context.Context) error {
 	f.round++
 	mean := f.mean()
-	if err := f.planGrid(f.Model.DrawAt(mean, 0)); err != nil {
-		return err
+	if f.Model.Marginal() {
+		if err := f.planGrid(f.Model.DrawAt(mean, 0)); err != nil {
+			return err
+		}
 	}
 	_, err := f.measureCurvature(ctx, mean, 1)
 	return err

@@ -82,7 +82,7 @@ func Fit(ctx context.Context, job Job) (*Result, error) {
 		if v.Converged || retries == job.Retries {
 			return result, nil
 		}
-		if more := v.moreDraws(job.Limits); more > 0 {
+		if more := v.moreDraws(job.Limits, job.Retries-retries); more > 0 {
 			f.Report.Notef("Sampling more, because %s.", v.Shortfall)
 			draws = more
 			continue
@@ -110,7 +110,22 @@ func (f *fitter) begin(ctx context.Context) error {
 	if err := f.writeData("data.json", nil); err != nil {
 		return err
 	}
+	if err := f.warmUp(ctx); err != nil || !f.suitsDenseMetric() {
+		return err
+	}
+	// The whole scale can shift and stretch along narrow ridges, which a diagonal
+	// metric crosses in hundreds of steps and the Hessian's in a few.
+	if err := f.recentre(ctx); err != nil {
+		return err
+	}
 	return f.warmUp(ctx)
+}
+
+// suitsDenseMetric reports whether the Hessian is to be the metric. CmdStan
+// factorises a dense one at every iteration, so a joint model must be small.
+func (f *fitter) suitsDenseMetric() bool {
+	const mostUsersAndAccounts = 1500
+	return f.Sampler["metric"] == "" && (f.Model.Marginal() || f.Sample.Users.Len()+len(f.Sample.Accounts) <= mostUsersAndAccounts)
 }
 
 // retune discards the draws, and warms up again from where the chains stand.
@@ -120,7 +135,7 @@ func (f *fitter) retune(ctx context.Context, v *verdict) error {
 	} else {
 		f.cautious = true
 	}
-	if f.Model.Marginal() {
+	if f.Model.Marginal() || f.suitsDenseMetric() {
 		if err := f.recentre(ctx); err != nil {
 			return err
 		}

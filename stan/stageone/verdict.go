@@ -74,14 +74,17 @@ func (v *verdict) judge(limits model.Limits) {
 }
 
 // moreDraws returns how many more draws each chain should take, or 0 if the
-// chains are too unhealthy for that to help.
-func (v *verdict) moreDraws(limits model.Limits) int {
+// chains are too unhealthy for that to help within the retries that are left.
+func (v *verdict) moreDraws(limits model.Limits, retries int) int {
 	const spare, mostGrowth = 1.3, 4
 	if v.stuck != "" || v.MaxRhat > hopelessRhat || v.tooDivergent(limits) || v.GridError > maxGridError {
 		return 0
 	}
 	// ESS grows in step with the draws, and R-hat − 1 shrinks in step.
 	growth := spare * max(limits.MinESS/v.MinBulkESS, (v.MaxRhat-1)/(limits.MaxRhat-1))
+	if growth > 2*math.Pow(mostGrowth, float64(retries)) {
+		return 0
+	}
 	return int(math.Ceil(float64(v.Draws) * (min(growth, mostGrowth) - 1)))
 }
 

@@ -1,0 +1,66 @@
+package accounts
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/internal/testkit"
+	"github.com/perch/perch/io/source"
+	"github.com/perch/perch/model"
+)
+
+func read(t *testing.T, d *Directory, content string) error {
+	t.Helper()
+	_, err := d.ReadTable(t.Context(), testkit.WriteFile(t, t.TempDir(), "a.csv", content), source.Options{}, model.Tally{})
+	return err
+}
+
+func TestARealRosterKeepsAllItsIDs(t *testing.T) {
+	path, d := testkit.Shared(t, "data/rosters/accounts-2018.csv"), &Directory{}
+	_, err := d.ReadTable(t.Context(), path, source.Options{}, model.Tally{})
+	testkit.Must(t, err)
+	rows := testkit.ReadCSV[struct {
+		Handle string `csv:"screen_name"`
+		ID     string `csv:"id_str"`
+	}](t, path)
+	if len(d.Entries) != 599 || len(rows) != 599 {
+		t.Fatalf("%d entries of %d rows", len(d.Entries), len(rows))
+	}
+	for _, row := range rows {
+		for _, name := range []string{row.ID, "@" + strings.ToUpper(row.Handle)} {
+			if entry, ok := d.Find(name); !ok || entry.Account != (model.Account{Name: row.Handle, ID: row.ID}) {
+				t.Errorf("%s found %+v", name, entry)
+			}
+		}
+	}
+}
+
+func TestATableAddsNamesToAFitsAccounts(t *testing.T) {
+	d := NewDirectory([]model.Account{{Name: "NYTimes"}, {Name: "807096"}, {Name: "old_handle", ID: "555555"}})
+	testkit.Must(t, read(t, d, "Our list\n\nScreen Name;Twitter ID;Party\n@nytimes;807095;NA\nmaddow;807096;D\nnew_handle;555555;R\nnew_handle;;\n"))
+	for name, want := range map[string][2]string{"807095": {"NYTimes", ""}, "MADDOW": {"807096", "D"}, "new_handle": {"old_handle", "R"}} {
+		if entry, ok := d.Find(name); !ok || entry.Name != want[0] || d.Value(name, "party") != want[1] {
+			t.Errorf("%s found %+v", name, entry)
+		}
+	}
+	if len(d.Entries) != 3 {
+		t.Errorf("got %+v", d.Entries)
+	}
+}
+
+func TestBadTables(t *testing.T) {
+	for want, content := range map[string]string{
+		"is empty":                     "",
+		"lists no accounts":            "account,party\n",
+		"has no column named account":  "who,party\na,D\n",
+		"a.csv:3: a is in party R":     "account,party\na,D\na,R\n",
+		"a.csv:2: the id 8.7E+17":      "account,id\na,8.7E+17\n",
+		"a.csv:2: 3 cells under 2 col": "account,party\nSmith, Jo,D\n",
+	} {
+		if err := read(t, &Directory{}, content); !errors.Is(err, fault.ErrInput) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package mh
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/perch/perch/internal/testkit"
+	"github.com/perch/perch/model"
+)
+
+func scoreAll(tb testing.TB, draws []model.Draw, f *model.Follows, s Settings) (all []model.Score) {
+	tb.Helper()
+	_, err := Score(tb.Context(), draws, f, 0, f.Users.Len(), s, func(scores []model.Score) error {
+		all = append(all, scores...)
+		return nil
+	})
+	testkit.Must(tb, err)
+	return all
+}
+
+func followsOf(rows ...model.Row) *model.Follows {
+	f := &model.Follows{Starts: []uint32{0}}
+	for _, row := range rows {
+		f.Users.AppendString("")
+		f.Edges, f.Counts = append(f.Edges, row.Accounts...), append(f.Counts, row.Counts...)
+		f.Starts = append(f.Starts, uint32(len(f.Edges)))
+	}
+	return f
+}
+
+func TestQuadratureMatchesBruteForce(t *testing.T) {
+	truth := model.Simulate(model.Population{Users: 1, Accounts: 8, MeanFollows: 3, InterestSD: 1, Dispersion: 0.8, Seed: 3}).Truth
+	everyone := []uint32{0, 1, 2, 3, 4, 5, 6, 7}
+	for family, rows := range map[model.Family][]model.Row{
+		model.Distance: {{Accounts: []uint32{2}}, {Accounts: []uint32{0, 1}}, {Accounts: []uint32{1, 3, 5, 7}}, {Accounts: everyone}},
+		model.Counts:   {{Accounts: []uint32{2}, Counts: []uint32{1}}, {Accounts: []uint32{0, 1, 4}, Counts: []uint32{37, 2, 500}}},
+	} {
+		for _, prior := range []model.InterestPrior{model.WideInterest, model.StageOneInterest} {
+			draws := prior.Apply(testkit.Jitter(truth, 5, 0.15))
+			for i, got := range scoreAll(t, draws, followsOf(rows...), Settings{family, Quadrature, 1, 2}) {
+				want, what := testkit.BruteForce(family, draws, rows[i]), fmt.Sprint(family, " ", prior, " ", rows[i])
+				testkit.Near(t, what+" theta", float64(got.Theta), want.Theta, 0.001*want.ThetaSD)
+				testkit.Near(t, what+" theta_sd", float64(got.ThetaSD), want.ThetaSD, 0.001*want.ThetaSD)
+				testkit.Near(t, what+" theta_lo", float64(got.ThetaLo), want.ThetaLo, 0.01*want.ThetaSD)
+				testkit.Near(t, what+" theta_hi", float64(got.ThetaHi), want.ThetaHi, 0.01*want.ThetaSD)
+				testkit.Near(t, what+" beta", float64(got.Beta), want.Beta, 0.001*want.BetaSD)
+				testkit.Near(t, what+" beta_sd", float64(got.BetaSD), want.BetaSD, 0.001*want.BetaSD)
+			}
+		}
+	}
+}
+
+// Over many users, the sampler's errors must be as large as its ESS says, and no
+// larger: standardised, they are standard normal. That must hold however widely
+// the stage-one draws scatter.
+func TestMetropolisErrorsMatchItsESS(t *testing.T) {
+	world := model.Simulate(model.Population{Users: 3000, Accounts: 150, MeanFollows: 25, InterestSD: 1, Seed: 1})
+	for _, scatter := range []float64{0.03, 0.6} {
+		draws := model.WideInterest.Apply(testkit.Jitter(world.Truth, 20, scatter))
+		exact := scoreAll(t, draws, world.Follows, Settings{Method: Quadrature, Workers: 2})
+		var z, sdRatio, beta, lo, hi []float64
+		for i, got := range scoreAll(t, draws, world.Follows, Settings{Method: Metropolis, Seed: 1, Workers: 2}) {
+			if got.Status != model.OK || got.ESS < MinESS {
+				t.Fatalf("user %d: %+v", i, got)
+			}
+			want := exact[i]
+			z = append(z, float64((got.Theta-want.Theta)/want.ThetaSD)*math.Sqrt(float64(got.ESS)))
+			sdRatio, beta = append(sdRatio, float64(got.ThetaSD/want.ThetaSD)), append(beta, float64((got.Beta-want.Beta)/want.BetaSD))
+			lo, hi = append(lo, float64((got.ThetaLo-want.ThetaLo)/want.ThetaSD)), append(hi, float64((got.ThetaHi-want.ThetaHi)/want.ThetaSD))
+		}
+		testkit.Near(t, "mean z", stat.Mean(z, nil), 0, 0.08)
+		testkit.Near(t, "sd of z", stat.StdDev(z, nil), 1, 0.08)
+		testkit.Near(t, "ratio of sds", stat.Mean(sdRatio, nil), 1, 0.005)
+		testkit.Near(t, "bias of beta", stat.Mean(beta, nil), 0, 0.005)
+		testkit.Near(t, "bias of theta_lo", stat.Mean(lo, nil), 0, 0.02)
+		testkit.Near(t, "bias of theta_hi", stat.Mean(hi, nil), 0, 0.02)
+	}
+}
+
+func TestRandomWalkIsNearTheExactPosterior(t *testing.T) {
+	world := model.Simulate(model.Population{Users: 60, Accounts: 40, MeanFollows: 15, InterestSD: 0.5, Seed: 1})
+	draws := testkit.Jitter(world.Truth, 10, 0.02)
+	exact := scoreAll(t, draws, world.Follows, Settings{Method: Quadrature, Workers: 2})
+	var squares float64
+	for i, got := range scoreAll(t, draws, world.Follows, Settings{Method: RandomWalk, Seed: 1, Workers: 2}) {
+		squares += math.Pow(float64((got.Theta-exact[i].Theta)/exact[i].ThetaSD), 2) * float64(got.ESS)
+	}
+	testkit.Near(t, "rms of standardised errors", math.Sqrt(squares/60), 1, 0.35)
+}
+
+func TestAScoreDependsOnlyOnItsOwnFollowsAndTheSeed(t *testing.T) {
+	world := model.Simulate(model.Population{Users: 600, Accounts: 12, MeanFollows: 2, InterestSD: 1, Seed: 2})
+	draws, order := testkit.Jitter(world.Truth, 10, 0.1), rand.New(rand.NewPCG(1, 1)).Perm(600)
+	for method, users := range map[Method]int{Metropolis: 300, Quadrature: 300, RandomWalk: 10} {
+		all := scoreAll(t, draws, world.Follows.SelectUsers(order[:2*users]), Settings{Method: method, Seed: 7, Workers: 1})
+		some := slices.Clone(order[users : 2*users])
+		slices.Reverse(some)
+		got := scoreAll(t, draws, world.Follows.SelectUsers(some), Settings{Method: method, Seed: 7, Workers: 5})
+		if slices.Reverse(got); fmt.Sprint(got) != fmt.Sprint(all[users:]) {
+			t.Errorf("%s: scores changed with the other users, their order or the workers", method)
+		}
+		reseeded := scoreAll(t, draws, world.Follows.SelectUsers(order[:2]), Settings{Method: method, Seed: 8, Workers: 1})
+		if same := reseeded[0].Theta == all[0].Theta; same != (method == Quadrature) {
+			t.Errorf("%s: another seed gave the same score: %t", method, same)
+		}
+	}
+}
+
+func TestEachPatternIsScoredOnce(t *testing.T) {
+	one, two := model.Row{Accounts: []uint32{1}}, model.Row{Accounts: []uint32{0, 1}}
+	f, draws := followsOf(one, two, model.Row{}, one, two, one), []model.Draw{{Gamma: 1, SigmaBeta: 1, Alpha: []float64{0, 0}, Phi: []float64{-1, 1}}}
+	var all []model.Score
+	distinct, err := Score(t.Context(), draws, f, 0, 6, Settings{Method: Metropolis, Workers: 2}, func(s []model.Score) error {
+		all = append(all, s...)
+		return nil
+	})
+	if err != nil || distinct != 3 || all[0] != all[5] || all[1] != all[4] || all[0] == all[1] {
+		t.Errorf("%d patterns, error %v, scores %v", distinct, err, all)
+	}
+	if all[2].Status != model.NoFittedAccount || !math.IsNaN(float64(all[2].Theta)) {
+		t.Errorf("a user with no follows got %+v", all[2])
+	}
+}
+
+// Chains that disagree on the sign put a heavy user's mass in two far-apart spikes.
+func TestMirroredDrawsGiveAMirroredPosterior(t *testing.T) {
+	world := model.Simulate(model.Population{Users: 1, Accounts: 2000, MeanFollows: 400, InterestSD: 0.5, Seed: 5})
+	mirror := world.Truth
+	mirror.Phi = nil
+	for _, phi := range world.Truth.Phi {
+		mirror.Phi = append(mirror.Phi, -phi)
+	}
+	one := scoreAll(t, []model.Draw{world.Truth}, world.Follows, Settings{Method: Quadrature, Workers: 1})[0]
+	both := scoreAll(t, []model.Draw{world.Truth, mirror}, world.Follows, Settings{Method: Quadrature, Workers: 1})[0]
+	testkit.Near(t, "theta", float64(one.Theta), world.Theta[0], 4*float64(one.ThetaSD))
+	testkit.Near(t, "mirrored theta", float64(both.Theta), 0, 1e-4)
+	testkit.Near(t, "mirrored sd", float64(both.ThetaSD), math.Hypot(float64(one.Theta), float64(one.ThetaSD)), 1e-4)
+}
+
+func TestScoreStopsAtTheFirstError(t *testing.T) {
+	world := model.Simulate(model.Population{Users: 2000, Accounts: 20, MeanFollows: 4, InterestSD: 1})
+	full, calls, settings := errors.New("disk full"), 0, Settings{Method: Quadrature, Workers: 2}
+	fail := func([]model.Score) error { calls++; return full }
+	if _, err := Score(t.Context(), []model.Draw{world.Truth}, world.Follows, 0, 2000, settings, fail); !errors.Is(err, full) || calls != 1 {
+		t.Errorf("got %v after %d calls", err, calls)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Score(ctx, []model.Draw{world.Truth}, world.Follows, 0, 2000, settings, fail); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,136 @@
+package stan
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/fstest"
+
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/internal/progress"
+	"github.com/perch/perch/internal/testkit"
+)
+
+// bareMachine hides every CmdStan and conda, and leaves the given programs on PATH.
+func bareMachine(t *testing.T, programs ...string) (s Setup, bin string) {
+	t.Helper()
+	bin = t.TempDir()
+	for _, name := range programs {
+		if path := firstOnPath(name); path == "" {
+			script(t, bin, name, "")
+		} else {
+			testkit.Must(t, os.Symlink(path, filepath.Join(bin, name)))
+		}
+	}
+	for name, value := range map[string]string{"PATH": bin, "HOME": t.TempDir(), "CMDSTAN": "", "CONDA_PREFIX": "", "CXX": ""} {
+		t.Setenv(name, value)
+	}
+	return Setup{Cache: t.TempDir()}, bin
+}
+
+func outline(t *testing.T, dir, version string) string {
+	t.Helper()
+	testkit.WriteFile(t, dir, "makefile", "CMDSTAN_VERSION := "+version+"\n")
+	testkit.WriteFile(t, dir, "bin/stanc", "")
+	return dir
+}
+
+func TestFindTakesTheMostExplicitPlaceFirst(t *testing.T) {
+	s, _ := bareMachine(t)
+	if _, err := s.Find(); !errors.Is(err, ErrNotFound) {
+		t.Fatalf("got %v", err)
+	}
+	home := filepath.Join(os.Getenv("HOME"), ".cmdstan")
+	outline(t, filepath.Join(home, "too-old"), "2.20.0")
+	for _, place := range []func() string{
+		func() string {
+			t.Setenv("CONDA_PREFIX", t.TempDir())
+			return outline(t, condaCmdStan(os.Getenv("CONDA_PREFIX")), "2.39.0")
+		},
+		func() string { return outline(t, filepath.Join(home, "cmdstan-2.38.0"), "2.38.0") },
+		func() string { return outline(t, filepath.Join(home, "cmdstan-2.100.0"), "2.100.0") },
+		func() string { t.Setenv("CMDSTAN", outline(t, t.TempDir(), "2.37.0")); return os.Getenv("CMDSTAN") },
+		func() string { s.Path = outline(t, t.TempDir(), "2.36.0"); return s.Path },
+	} {
+		want := place()
+		if found, err := s.Find(); err != nil || found.Dir != want {
+			t.Errorf("got %+v, %v; want %s", found, err, want)
+		}
+	}
+	s.Path = filepath.Join(home, "too-old")
+	if _, err := s.Find(); !errors.Is(err, fault.ErrInput) || !strings.Contains(err.Error(), "cmdstan.path") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// serveRelease serves an archive that has a release's outline, and counts downloads.
+func serveRelease(t *testing.T) (Release, *atomic.Int32) {
+	t.Helper()
+	var archive bytes.Buffer
+	zipper := gzip.NewWriter(&archive)
+	files := tar.NewWriter(zipper)
+	testkit.Must(t, errors.Join(files.AddFS(fstest.MapFS{
+		"cmdstan-2.39.0/makefile":        {Data: []byte("CMDSTAN_VERSION := 2.39.0\nbuild:\n\techo \"$(CXX)\" > bin/stanc\n"), Mode: 0o644},
+		"cmdstan-2.39.0/bin/linux-stanc": {Mode: 0o755},
+	}), files.Close(), zipper.Close()))
+	var downloads atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		downloads.Add(1)
+		_, _ = w.Write(archive.Bytes())
+	}))
+	t.Cleanup(server.Close)
+	return Release{server.URL, fmt.Sprintf("%x", sha256.Sum256(archive.Bytes()))}, &downloads
+}
+
+func TestInstallingFromTheReleaseArchive(t *testing.T) {
+	s, bin := bareMachine(t, "make", "tar", "gzip")
+	release, downloads := serveRelease(t)
+	ensure := func() (*CmdStan, error) { return s.Ensure(t.Context(), progress.New(io.Discard)) }
+
+	s.Release = Release{release.URL, strings.Repeat("0", 64)}
+	if _, err := ensure(); err == nil || !strings.Contains(err.Error(), "no C++ compiler") || downloads.Load() != 0 {
+		t.Fatalf("with no compiler: %v, after %d downloads", err, downloads.Load())
+	}
+	compiler := script(t, bin, "g++", "")
+	if _, err := ensure(); err == nil || !strings.Contains(err.Error(), "SHA-256") {
+		t.Fatalf("with the wrong hash: %v", err)
+	}
+
+	s.Release = release
+	downloads.Store(0)
+	var sideBySide sync.WaitGroup
+	for range 3 {
+		sideBySide.Go(func() {
+			if found, err := ensure(); err != nil || testkit.ReadFile(t, found.Tool("stanc")) != compiler+"\n" {
+				t.Errorf("got %+v, %v", found, err)
+			}
+		})
+	}
+	if sideBySide.Wait(); downloads.Load() != 1 {
+		t.Errorf("three processes made %d downloads", downloads.Load())
+	}
+}
+
+func TestAFailedCondaInstallShowsItsLogAndIsNotFound(t *testing.T) {
+	s, bin := bareMachine(t)
+	script(t, bin, "mamba", `echo "cannot solve $*"; exit 1`)
+	_, err := s.Ensure(t.Context(), progress.New(io.Discard))
+	if err == nil || !strings.Contains(err.Error(), "--channel conda-forge cmdstan=2.39.0") {
+		t.Errorf("got %v", err)
+	}
+	if _, err := s.Find(); !errors.Is(err, ErrNotFound) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,124 @@
+package models_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/perch/perch/internal/distance"
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/internal/grid"
+	"github.com/perch/perch/internal/testkit"
+	"github.com/perch/perch/internal/testkit/stankit"
+	"github.com/perch/perch/model"
+	"github.com/perch/perch/stan"
+	"github.com/perch/perch/stan/models"
+)
+
+func variant(t *testing.T, nameOrPath string, extras models.Extras) (*models.Variant, error) {
+	t.Helper()
+	source, err := models.Open(nameOrPath)
+	testkit.Must(t, err)
+	program, err := source.Load(t.Context(), stankit.CmdStan(t))
+	if err != nil {
+		return nil, err
+	}
+	return models.NewVariant(source, program, []string{"a", "b", "c"}, extras)
+}
+
+// stanLogLik returns the compiled marginal program's log likelihood.
+func stanLogLik(t *testing.T, f *model.Follows, at model.Draw) float64 {
+	t.Helper()
+	v, err := variant(t, "marginal", models.Extras{})
+	testkit.Must(t, err)
+	call := stan.Call{Model: stankit.Compile(t, "marginal"), Dir: t.TempDir(), Name: "c", Data: "data.json"}
+	testkit.Must(t, v.Data(f, grid.Plan(f, at, grid.Margins{Shift: 0.3, Sharpening: 1})).Write(filepath.Join(call.Dir, call.Data)))
+	table, err := call.Complete(t.Context(), (&models.Point{Draw: at}).Values())
+	testkit.Must(t, err)
+	return table.Column("log_lik")[0]
+}
+
+func TestTheMarginalDensityIsABruteForceSum(t *testing.T) {
+	for _, accounts := range []int{5, 6, 8} { // each pads the groups of four differently
+		world := model.Simulate(model.Population{Users: 12, Accounts: accounts, MeanFollows: 3, InterestSD: 1, Seed: 1})
+		want := 0.0
+		for user := range world.Follows.Users.Len() {
+			want += testkit.BruteForce(model.Distance, []model.Draw{world.Truth}, world.Follows.Row(user)).LogEvidence[0]
+		}
+		testkit.Near(t, "Stan's log likelihood", stanLogLik(t, world.Follows, world.Truth), want, 1e-3)
+		testkit.Near(t, "stage two's", distance.LogLikelihood(world.Follows, []model.Draw{world.Truth})[0], want, 1e-3)
+	}
+}
+
+// Users with hundreds of follows, one who follows everything, and a far-out camp.
+func TestTheGridHoldsOnDenseData(t *testing.T) {
+	world := model.Simulate(model.Population{Users: 150, Accounts: 700, MeanFollows: 500, InterestSD: 2, Seed: 1})
+	f := world.Follows
+	for j := range f.Accounts {
+		if f.Edges = append(f.Edges, uint32(j)); j%20 == 0 {
+			world.Truth.Phi[j] = 3.5
+		}
+	}
+	f.Users.AppendString("everything")
+	f.Starts = append(f.Starts, uint32(len(f.Edges)))
+	testkit.Near(t, "Stan's log likelihood", stanLogLik(t, f, world.Truth), distance.LogLikelihood(f, []model.Draw{world.Truth})[0], 0.1)
+}
+
+const outputs = "parameters { vector[K] alpha; vector[K] phi; vector[J] theta; vector[J] beta; real gamma; real mu_beta; real sigma_beta; }"
+
+func TestAProgramGetsJustTheDataItDeclares(t *testing.T) {
+	path := testkit.WriteFile(t, t.TempDir(), "mine.stan", `data { int J; int K; int N; array[N] int jj; array[N] int kk; array[N] int y;
+		int n_chamber; array[K] int chamber; vector[K] Age; real prior_sd; } `+outputs)
+	v, err := variant(t, path, models.Extras{
+		Columns: map[string]models.Column{
+			"chamber": {Cells: []string{"sen", "", "rep"}, Numbers: slices.Repeat([]float64{math.NaN()}, 3)},
+			"age":     {Numbers: []float64{40, 50.5, 60}},
+		},
+		File: map[string]stan.Raw{"prior_sd": stan.Raw("0.5"), "unused": stan.Raw("1")},
+	})
+	testkit.Must(t, err)
+	f := &model.Follows{Accounts: make([]string, 3), Starts: []uint32{0, 2, 3}, Edges: []uint32{0, 2, 1}}
+	f.Users.AppendString("ann")
+	f.Users.AppendString("bob")
+	text, err := v.Data(f, nil).Marshal()
+	testkit.Must(t, err)
+	want := `{"Age":[40,50.5,60],"J":2,"K":3,"N":6,"chamber":[2,3,1],"jj":[1,2,1,2,1,2],"kk":[1,1,2,2,3,3],"n_chamber":3,"prior_sd":0.5,"y":[1,0,0,1,1,0]}`
+	if got := strings.Join(strings.Fields(string(text)), ""); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestFaultsInAProgramAreFoundBeforeCompiling(t *testing.T) {
+	const data = "data { int J; int K; %s }\n"
+	for want, text := range map[string]string{
+		"asks for the data age, which perch does not have": fmt.Sprintf(data, "vector[K] age;") + outputs,
+		"has no real sigma_beta":                           fmt.Sprintf(data, "") + strings.Replace(outputs, "real sigma_beta;", "", 1),
+		"has no real dispersion":                           "// perch: family = counts\n" + fmt.Sprintf(data, "") + outputs,
+		`names the family "probit"`:                        "// perch: family = probit\n" + fmt.Sprintf(data, "") + outputs,
+		`write "array[N] int y;" for "int y[N];"`:          fmt.Sprintf(data, "int y[K];") + outputs,
+		"line 2": fmt.Sprintf(data, "") + "parameters { vector[Q] x; }",
+	} {
+		_, err := variant(t, testkit.WriteFile(t, t.TempDir(), "mine.stan", text), models.Extras{})
+		if !errors.Is(err, fault.ErrInput) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+// One careless line makes every matrix an array of structs, and a gradient several
+// times slower.
+func TestTheFastProgramsKeepStructOfArrays(t *testing.T) {
+	for _, name := range []string{"marginal", "party", "counts"} {
+		cmd := exec.CommandContext(t.Context(), stankit.CmdStan(t).Tool("stanc"),
+			"--O1", "--debug-mem-patterns", "--include-paths=.", "--o="+filepath.Join(t.TempDir(), "m.hpp"), name+".stan")
+		out, err := cmd.CombinedOutput()
+		if err != nil || !strings.Contains(string(out), ": SoA") || strings.Contains(string(out), ": AoS") {
+			t.Errorf("%s: %v\n%s", name, err, out)
+		}
+	}
+}
