@@ -81,7 +81,7 @@ Exit codes: 0 done, 1 failed, 2 bad usage or input, 3 stage one did not converge
 	}
 	root.AddCommand(
 		newRunCommand(), newFitCommand(), newScoreCommand(), newMergeCommand(),
-		newSimulateCommand(), newInitCommand(), newDoctorCommand(), newImportCommand(),
+		newSimulateCommand(), newInitCommand(), newDoctorCommand(), newImportCommand(), newCollectCommand(),
 	)
 	return root
 }

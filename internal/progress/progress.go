@@ -61,10 +61,14 @@ type Step struct {
 	total int64
 	done  atomic.Int64
 	start time.Time
+	delay atomic.Value // string
 }
 
 // Add records n more units of work as done.
 func (s *Step) Add(n int) { s.done.Add(int64(n)) }
+
+// Explain shows why the step is held up, until it is called with "".
+func (s *Step) Explain(delay string) { s.delay.Store(delay) }
 
 // Run shows a step while work does it. total is its size in the units given to
 // Add, or 0 if that is not known.
@@ -123,6 +127,13 @@ func every(interval time.Duration, finished <-chan struct{}, do func()) {
 }
 
 func (s *Step) status() string {
+	if delay, _ := s.delay.Load().(string); delay != "" {
+		return s.pace() + " (" + delay + ")"
+	}
+	return s.pace()
+}
+
+func (s *Step) pace() string {
 	elapsed, done := time.Since(s.start), min(s.done.Load(), s.total)
 	if done == 0 {
 		return fmt.Sprintf("%v so far", elapsed.Round(time.Second))

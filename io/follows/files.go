@@ -10,6 +10,9 @@ import (
 	"github.com/perch/perch/io/source"
 )
 
+// CollectionTable is the table of statuses that "perch collect" puts beside its lists.
+const CollectionTable = "perch-collection.csv"
+
 // File is one input file.
 type File struct {
 	Path string
@@ -69,7 +72,7 @@ func Expand(patterns []string, accountTable string) (Files, error) {
 			switch {
 			case err != nil:
 				return files, source.Unreadable(path, err)
-			case many && (isHidden(info.Name()) || table != nil && os.SameFile(info, table)):
+			case many && (isHidden(info.Name()) || info.Name() == CollectionTable || table != nil && os.SameFile(info, table)):
 			case many && (info.IsDir() || isDocument(info.Name())):
 				files.Ignored++
 			case seen[filepath.Clean(path)]:

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/perch/perch/io/collect"
+	"github.com/perch/perch/orchestrate"
+	"github.com/perch/perch/orchestrate/config"
+)
+
+func newCollectCommand() *cobra.Command {
+	var (
+		job      jobFlags
+		services []string
+	)
+	how := collect.Defaults(os.Getenv)
+	for _, service := range collect.Services {
+		services = append(services, service.Name)
+	}
+	cmd := &cobra.Command{
+		Use:   "collect bluesky|x --accounts FILE --out DIR",
+		Short: "Fetch the followers of political accounts from Bluesky or X",
+		Long: `Collect fetches each account's followers into a folder that "perch run --follows"
+reads. After any stop, the same command carries on from the last saved page.
+
+Bluesky needs no login. X needs a bearer token in $X_BEARER_TOKEN.
+
+The collectors have not been run against the live services, only against local
+servers that follow their documentation.`,
+		ValidArgs: services,
+		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			cfg, err := config.Load(cmd.Context(), "", job.Flags)
+			if err != nil {
+				return err
+			}
+			service := collect.Services[slices.Index(services, args[0])]
+			return orchestrate.Collect(cmd.Context(), cfg, service, job.Out, how, options(cmd, false))
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&job.Accounts, "accounts", "", "the account table's `file`")
+	flags.StringVar(&job.Out, "out", "", "the `folder` for the follower lists")
+	flags.StringVar(&how.BaseURL, "base-url", "", "the `address` of another server with the same API")
+	flags.BoolVar(&how.Pseudonymize, "pseudonymize", false, "store users' ids as hashes, keyed by $"+collect.KeyVariable)
+	flags.BoolVar(&how.Restart, "restart", false, "read the lists that are not complete from the top again")
+	flags.Float64Var(&how.MinShare, "min-share", how.MinShare, "the `share` of its profile's count that a complete list must reach")
+	flags.Float64Var(&how.Rate, "rate", 0, "the most `requests` a second (default: what the service allows, up to 10)")
+	flags.IntVar(&how.Retries, "retries", how.Retries, "the most `times` to repeat a request that fails")
+	job.addSet(cmd)
+	cobra.CheckErr(cmd.MarkFlagRequired("accounts"))
+	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	return cmd
+}

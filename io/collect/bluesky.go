@@ -1,0 +1,109 @@
+package collect
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/time/rate"
+)
+
+// Bluesky is the public AppView, which needs no login.
+var Bluesky = &Service{
+	Name:        "bluesky",
+	baseURL:     "https://public.api.bsky.app",
+	limitHeader: "RateLimit-",
+	profileRate: rate.Inf,
+	pageRate:    rate.Inf,
+	// Blocks and deleted accounts leave a whole list up to 3% short.
+	repeatEndsAt: 0.97,
+
+	id:            regexp.MustCompile(`^did:[a-z]+:[A-Za-z0-9._:%-]+$`),
+	handle:        regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9-]*(\.[A-Za-z0-9-]+)+$`),
+	idColumns:     []string{"did"},
+	handleColumns: []string{"handle"},
+
+	askProfile: func(who reference) request {
+		return request{"/xrpc/app.bsky.actor.getProfile", url.Values{"actor": {cmp.Or(who.id, strings.ToLower(who.handle))}}}
+	},
+	askPage: func(id, cursor string) request {
+		query := url.Values{"actor": {id}, "limit": {"100"}}
+		if cursor != "" {
+			query.Set("cursor", cursor)
+		}
+		return request{"/xrpc/app.bsky.graph.getFollowers", query}
+	},
+	readProfile: readBlueskyProfile,
+	readPage:    readBlueskyPage,
+}
+
+type blueskyActor struct {
+	DID, Handle    string
+	FollowersCount *int
+	Labels         []blueskyLabel
+}
+
+type blueskyLabel struct {
+	Val string
+	// Neg withdraws the label.
+	Neg bool
+}
+
+// optedOut reports whether a user has asked not to be shown to those not logged in.
+func (a blueskyActor) optedOut() bool {
+	return slices.Contains(a.Labels, blueskyLabel{Val: "!no-unauthenticated"})
+}
+
+func readBlueskyProfile(r reply) (profile, error) {
+	if r.status != http.StatusOK {
+		return profile{}, blueskyRefusal(r)
+	}
+	var actor blueskyActor
+	if json.Unmarshal(r.body, &actor) != nil {
+		return profile{}, unexpectedReply()
+	}
+	return profile{actor.DID, actor.Handle, actor.FollowersCount, actor.optedOut()}, nil
+}
+
+func readBlueskyPage(r reply) (page, error) {
+	if r.status != http.StatusOK {
+		return page{}, blueskyRefusal(r)
+	}
+	var body struct {
+		Followers []blueskyActor
+		Cursor    string
+	}
+	if json.Unmarshal(r.body, &body) != nil || body.Followers == nil {
+		return page{}, unexpectedReply()
+	}
+	p := page{Next: body.Cursor}
+	for _, follower := range body.Followers {
+		if follower.optedOut() {
+			p.OptedOut++
+		} else {
+			p.IDs = append(p.IDs, follower.DID)
+		}
+	}
+	return p, nil
+}
+
+func blueskyRefusal(r reply) error {
+	var body struct{ Error, Message string }
+	_ = json.Unmarshal(r.body, &body) // a proxy's page leaves only the status to go by
+	text := cmp.Or(body.Message, body.Error, http.StatusText(r.status))
+	switch {
+	case r.status != http.StatusBadRequest:
+		return fmt.Errorf("the server answered %d (%s); check --base-url, or try again later", r.status, text)
+	case body.Error == "AccountTakedown":
+		return setbackf(Suspended, "%s", text)
+	case body.Error == "AccountDeactivated", strings.Contains(text, "not found"):
+		return setbackf(Missing, "%s", text)
+	default:
+		return &setback{Failed, text, true}
+	}
+}

@@ -1,0 +1,132 @@
+package collect
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+const (
+	// maxReply is several times a page of 1,000 full profiles.
+	maxReply       = 16 << 20
+	longestBackoff = 5 * time.Minute
+	// retriesUnheard keeps a mistyped address from being tried for a quarter of an hour.
+	retriesUnheard = 4
+)
+
+var errLargeReply = fmt.Errorf("the reply is larger than %d MiB", maxReply>>20)
+
+// endpoint makes one kind of request: paced, bounded and retried.
+type endpoint struct {
+	pacer
+	server  *server
+	timeout time.Duration
+	client  *retryablehttp.Client
+	// tries counts the attempts at the present request, and last is its reply.
+	tries int
+	last  reply
+}
+
+func newEndpoint(s *server, p pacer, options Options) *endpoint {
+	e := &endpoint{pacer: p, server: s, timeout: options.Timeout}
+	e.client = &retryablehttp.Client{
+		HTTPClient: &http.Client{
+			Transport: e,
+			// A redirect would take the token, or the list of accounts, to a host that nobody chose.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+		RetryWaitMin: options.FirstBackoff, RetryWaitMax: longestBackoff, RetryMax: options.Retries,
+		CheckRetry:   e.shouldRetry,
+		ErrorHandler: retryablehttp.PassthroughErrorHandler,
+		Backoff: func(least, most time.Duration, attempt int, _ *http.Response) time.Duration {
+			e.note(fmt.Sprintf("retry %d of %d", attempt+1, options.Retries))
+			return retryablehttp.DefaultBackoff(least, most, attempt, nil) // the pacer heeds Retry-After
+		},
+	}
+	return e
+}
+
+// get returns the server's answer, unless it gave none that is worth reading.
+func (e *endpoint) get(ctx context.Context, r request) (reply, error) {
+	address := e.server.base.JoinPath(r.path)
+	address.RawQuery = r.query.Encode()
+	ask, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return reply{}, err
+	}
+	ask.Header.Set("User-Agent", "perch")
+	if e.server.token != "" {
+		ask.Header.Set("Authorization", "Bearer "+e.server.token)
+	}
+	e.tries = 0
+	defer e.note("")
+	response, err := e.client.Do(ask)
+	if response != nil {
+		defer response.Body.Close()
+	}
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err // the address, with its cursor, says nothing useful
+	}
+	switch {
+	case ctx.Err() != nil:
+		return reply{}, ctx.Err()
+	case errors.Is(err, errLongWait):
+		return reply{}, err
+	case err != nil && !e.server.heard:
+		return reply{}, fmt.Errorf("cannot reach %s: %w", e.server.base, err)
+	case err != nil:
+		return reply{}, setbackf(Failed, "%v", err)
+	case e.last.status >= http.StatusInternalServerError:
+		return reply{}, setbackf(Failed, "the server answered %d, %d times", e.last.status, e.tries)
+	case e.last.status/100 == 3:
+		return reply{}, fmt.Errorf("%s redirects elsewhere, and perch follows no redirect; give the final address as --base-url", e.server.base)
+	}
+	return e.last, nil
+}
+
+// RoundTrip makes one attempt. It reads the whole reply, so that one which
+// breaks off is retried like one which never began.
+func (e *endpoint) RoundTrip(ask *http.Request) (*http.Response, error) {
+	if err := e.wait(ask.Context()); err != nil {
+		return nil, err
+	}
+	e.tries++
+	ctx, cancel := context.WithTimeoutCause(ask.Context(), e.timeout, fmt.Errorf("no whole reply within %v", e.timeout))
+	defer cancel()
+	response, err := e.server.transport.RoundTrip(ask.WithContext(ctx))
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	e.server.heard = true
+	e.heed(response.StatusCode, response.Header)
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxReply+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(body) > maxReply:
+		return nil, errLargeReply
+	case response.StatusCode == http.StatusOK && !json.Valid(body):
+		return nil, errors.New("the reply is not JSON")
+	}
+	e.last = reply{response.StatusCode, body}
+	return &http.Response{StatusCode: response.StatusCode, Header: response.Header, Body: http.NoBody}, nil
+}
+
+func (e *endpoint) shouldRetry(ctx context.Context, response *http.Response, err error) (bool, error) {
+	switch {
+	case errors.Is(err, errLongWait), errors.Is(err, errLargeReply), !e.server.heard && e.tries > retriesUnheard:
+		return false, nil
+	case err == nil && response.StatusCode == http.StatusTooManyRequests && bytes.Contains(e.last.body, []byte("/usage-capped")):
+		return false, nil // X's monthly cap comes as a 429 too
+	}
+	return retryablehttp.DefaultRetryPolicy(ctx, response, err)
+}

@@ -1,0 +1,170 @@
+package collect
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/perch/perch/internal/atomicfile"
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/io/follows"
+	"github.com/perch/perch/io/table"
+)
+
+// Format is the version of a folder's state and journals.
+const Format = 1
+
+const (
+	// workDir holds all that is half done. Files reach the folder itself by being
+	// renamed from here, so a job that reads it never meets a temporary one.
+	workDir   = ".collection"
+	stateFile = "state.json"
+)
+
+// state is what stateFile holds.
+type state struct {
+	Format  int    `json:"format"`
+	Service string `json:"service"`
+	// KeyCheck stands for the key of the pseudonyms, and is "" for plain ids.
+	KeyCheck string     `json:"key_check,omitempty"`
+	Accounts []*Account `json:"accounts"`
+}
+
+// folder is a collection that this process has locked.
+type folder struct {
+	state
+	dir  string
+	lock *flock.Flock
+	// fileless are the account table's rows that can have no list.
+	fileless []*Account
+}
+
+func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
+func (f *folder) work(name string) string { return filepath.Join(f.dir, workDir, name) }
+
+// journalPath goes by id, so that a handle which changes hands cannot mix two lists.
+func (f *folder) journalPath(a *Account) string { return f.work(idName(a) + ".jsonl") }
+func (f *folder) stagedPath(a *Account) string  { return f.work(idName(a) + ".list") }
+
+func idName(a *Account) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(a.ID)))[:32] }
+
+func openFolder(dir string, service *Service, key pseudonymKey) (*folder, error) {
+	wanted := state{Format: Format, Service: service.Name, KeyCheck: key.check()}
+	f := &folder{state: wanted, dir: dir}
+	if _, err := os.Stat(f.work(stateFile)); err != nil {
+		entries, _ := os.ReadDir(dir) // it need not exist
+		if i := slices.IndexFunc(entries, func(e os.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }); i >= 0 {
+			return nil, fault.Inputf("%s holds %s and is not a collection; give --out a new or empty folder", dir, entries[i].Name())
+		}
+	}
+	// Who follows which politician is for the researcher alone, until shared.
+	for _, step := range []struct {
+		dir  string
+		mode fs.FileMode
+	}{{filepath.Dir(filepath.Clean(dir)), 0o777}, {f.work(""), 0o700}} {
+		if err := os.MkdirAll(step.dir, step.mode); err != nil {
+			return nil, fault.Inputf("--out: %w; choose another folder", err)
+		}
+	}
+	f.lock = flock.New(f.work("lock"))
+	if locked, err := f.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, fault.Inputf("another perch is collecting into %s; wait for it, or choose another --out", dir)
+	}
+	if err := f.load(wanted); err != nil {
+		return nil, errors.Join(err, f.lock.Close())
+	}
+	return f, nil
+}
+
+// load reads the state, if there is one, and checks that it may be added to.
+func (f *folder) load(wanted state) error {
+	content, err := os.ReadFile(f.work(stateFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	f.state = state{}
+	err = json.Unmarshal(content, &f.state) // it reads the format even if another key's type has changed
+	switch {
+	case f.Format > Format:
+		return fault.Inputf("%s is a collection in format %d, and this perch knows only format %d; upgrade perch", f.dir, f.Format, Format)
+	case err != nil || f.Format < 1 || slices.ContainsFunc(f.Accounts, func(a *Account) bool { return a == nil || !isListName(a.File) }):
+		return fault.Inputf("%s is damaged; restore it from a copy, or choose another --out", f.work(stateFile))
+	case f.Service != wanted.Service:
+		return fault.Inputf("%s holds followers from %s; choose another --out", f.dir, f.Service)
+	case f.KeyCheck == wanted.KeyCheck:
+		return atomicfile.RemoveMatching(f.work(""), regexp.MustCompile(`\.(json|csv|list)$`), true)
+	case f.KeyCheck == "":
+		return fault.Inputf("%s holds plain ids; leave out --pseudonymize, or choose another --out", f.dir)
+	case wanted.KeyCheck == "":
+		return fault.Inputf("%s holds pseudonyms; add --pseudonymize, or choose another --out", f.dir)
+	default:
+		return fault.Inputf("%s holds pseudonyms made with another key; set $%s to that key, or choose another --out", f.dir, KeyVariable)
+	}
+}
+
+// save writes the state, and then the table that shows it.
+func (f *folder) save() error {
+	if err := atomicfile.WriteJSON(f.work(stateFile), f.state); err != nil {
+		return err
+	}
+	err := table.WriteFile(f.work(follows.CollectionTable), statusColumns, func(w table.Writer) error {
+		for _, a := range slices.Concat(f.Accounts, f.fileless) {
+			a.writeRow(w)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return os.Rename(f.work(follows.CollectionTable), f.path(follows.CollectionTable))
+}
+
+// checkVacant refuses to go on if someone else's file has a list's name. Until a
+// list is complete, perch's own is empty.
+func (f *folder) checkVacant(file string, ours bool) error {
+	info, err := os.Lstat(f.path(file))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err == nil && (!ours || !info.Mode().IsRegular() || info.Size() > 0) {
+		return fault.Inputf("%s is not a list that perch wrote; move it out of the folder", f.path(file))
+	}
+	return err
+}
+
+// reserve gives an account an empty list, which a job reads as "not observed".
+func (f *folder) reserve(a *Account) error {
+	file, err := os.OpenFile(f.path(a.File), os.O_RDONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// publish moves a complete list into view. Its state is saved first, so doing
+// this again finishes what a stop cut short.
+func (f *folder) publish(a *Account) error {
+	if _, err := os.Stat(f.stagedPath(a)); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err := f.checkVacant(a.File, true); err != nil {
+		return err
+	}
+	if err := os.Remove(f.journalPath(a)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.Rename(f.stagedPath(a), f.path(a.File))
+}

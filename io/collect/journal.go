@@ -1,0 +1,134 @@
+package collect
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/perch/perch/model"
+)
+
+// entry is a line of a journal: a page, or the mark of a new pass from the top.
+type entry struct {
+	page
+	Restart bool `json:"restart,omitempty"`
+}
+
+// journal holds the pages of an unfinished list. A page and the cursor after it
+// share a line, so no stop can save one without the other.
+type journal struct {
+	file *os.File
+	ids  model.IDs
+	pass
+}
+
+// pass is the state of one walk down a list.
+type pass struct {
+	// cursor asks for the next page. At the end it stays on the last, which a
+	// later attempt asks for again in case the list ended too soon.
+	cursor  string
+	cursors map[string]bool
+	// pages recognises a page that comes twice. Those who opted out are only
+	// counted, so their ids cannot.
+	pages map[pageKey]bool
+	// shown counts the followers on those pages, optedOut among them.
+	shown, optedOut int
+	// idle counts the pages since one held anything new.
+	idle int
+}
+
+type pageKey struct{ first, next string }
+
+func newPass() pass { return pass{cursors: map[string]bool{}, pages: map[pageKey]bool{}} }
+
+// openJournal reads the saved pages, and cuts off whatever a stop left half written.
+func openJournal(path string) (*journal, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	j := &journal{file: file, pass: newPass()}
+	if err := j.replay(); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return j, nil
+}
+
+func (j *journal) replay() error {
+	lines, whole := bufio.NewReader(j.file), int64(0)
+	for {
+		line, err := lines.ReadBytes('\n')
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		var e entry
+		if err != nil || json.Unmarshal(line, &e) != nil {
+			j.idle = 0 // each attempt has its own patience
+			return j.file.Truncate(whole)
+		}
+		j.apply(e)
+		whole += int64(len(line))
+	}
+}
+
+// add returns once the entry is on disk.
+func (j *journal) add(e entry) error {
+	size := j.ids.Size()
+	for _, id := range e.IDs {
+		size += len(id)
+	}
+	if size > model.MaxIDBytes {
+		return setbackf(Failed, "the list passes perch's limit of 4 GiB of ids")
+	}
+	if err := json.NewEncoder(j.file).Encode(e); err != nil {
+		return err
+	}
+	j.apply(e)
+	return j.file.Sync()
+}
+
+func (j *journal) apply(e entry) {
+	if e.Restart {
+		j.pass = newPass()
+		return
+	}
+	key := pageKey{next: e.Next}
+	for _, id := range e.IDs {
+		j.ids.AppendString(id)
+		key.first = e.IDs[0]
+	}
+	j.idle++
+	if size := len(e.IDs) + e.OptedOut; size > 0 && !j.pages[key] {
+		j.pages[key] = true
+		j.shown, j.optedOut, j.idle = j.shown+size, j.optedOut+e.OptedOut, 0
+	}
+	if e.Next != "" {
+		j.cursor, j.cursors[e.Next] = e.Next, true
+	}
+}
+
+// distinct returns the index in ids of each follower, once. They are sorted, so
+// that the order of a public list cannot be matched to its pseudonyms.
+func (j *journal) distinct() []uint32 {
+	order := make([]uint32, j.ids.Len())
+	for i := range order {
+		order[i] = uint32(i)
+	}
+	compare := func(a, b uint32) int { return bytes.Compare(j.ids.Bytes(int(a)), j.ids.Bytes(int(b))) }
+	slices.SortFunc(order, compare)
+	return slices.CompactFunc(order, func(a, b uint32) bool { return compare(a, b) == 0 })
+}
+
+// writeList writes the chosen ids, one on each line.
+func (j *journal) writeList(w io.Writer, chosen []uint32) error {
+	out := bufio.NewWriter(w)
+	for _, i := range chosen {
+		_, _ = out.Write(j.ids.Bytes(int(i))) // Flush repeats the first error
+		_ = out.WriteByte('\n')
+	}
+	return out.Flush()
+}

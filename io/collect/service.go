@@ -1,0 +1,81 @@
+package collect
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+
+	"golang.org/x/time/rate"
+)
+
+// Service is what differs between the networks that followers are collected from.
+type Service struct {
+	// Name is the service's on the command line, and in a folder's state.
+	Name    string
+	baseURL string
+	// tokenVariable holds the bearer token, if the service needs one.
+	tokenVariable string
+	// limitHeader begins the names of the headers that end in Remaining and Reset.
+	limitHeader string
+	// profileRate and pageRate hold until the server's headers say what is left.
+	profileRate, pageRate rate.Limit
+	// repeatEndsAt is the share of the profile's count from which a repeated
+	// cursor is taken for the end of the list.
+	repeatEndsAt float64
+
+	id, handle               *regexp.Regexp
+	idColumns, handleColumns []string
+
+	askProfile  func(who reference) request
+	askPage     func(id, cursor string) request
+	readProfile func(reply) (profile, error)
+	readPage    func(reply) (page, error)
+}
+
+// Services lists the services that perch collects from.
+var Services = []*Service{Bluesky, X}
+
+// reference names an account to a service: by its id if known, or else its handle.
+type reference struct{ id, handle string }
+
+type request struct {
+	path  string
+	query url.Values
+}
+
+type reply struct {
+	status int
+	body   []byte
+}
+
+type profile struct {
+	id, handle string
+	// followers is nil if the service gave no count.
+	followers *int
+	hidden    bool
+}
+
+// page is a part of a follower list. It is also a line of a journal.
+type page struct {
+	IDs []string `json:"ids,omitempty"`
+	// OptedOut counts the followers who asked not to be shown, and are not in IDs.
+	OptedOut int `json:"opted_out,omitempty"`
+	// Next is the cursor of the following page, or "" at the end.
+	Next string `json:"next,omitempty"`
+}
+
+// setback is an error that concerns one account, and so does not stop the rest.
+type setback struct {
+	status Status
+	detail string
+	// badRequest says that the service would not take a parameter, such as a cursor.
+	badRequest bool
+}
+
+func (s *setback) Error() string { return s.detail }
+
+func setbackf(status Status, format string, args ...any) *setback {
+	return &setback{status: status, detail: fmt.Sprintf(format, args...)}
+}
+
+func unexpectedReply() error { return setbackf(Failed, "the reply is not in the documented form") }
