@@ -86,7 +86,6 @@ func Run(ctx context.Context, service *Service, directory *accounts.Directory, d
 	if c.server, err = newServer(service, options); err != nil {
 		return nil, err
 	}
-	defer c.server.transport.CloseIdleConnections()
 	if c.key, err = readKey(options); err != nil {
 		return nil, err
 	}

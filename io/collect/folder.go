@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -67,13 +68,8 @@ func openFolder(dir string, service *Service, key pseudonymKey) (*folder, error)
 		}
 	}
 	// Who follows which politician is for the researcher alone, until shared.
-	for _, step := range []struct {
-		dir  string
-		mode fs.FileMode
-	}{{filepath.Dir(filepath.Clean(dir)), 0o777}, {f.work(""), 0o700}} {
-		if err := os.MkdirAll(step.dir, step.mode); err != nil {
-			return nil, fault.Inputf("--out: %w; choose another folder", err)
-		}
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(filepath.Clean(dir)), 0o777), os.MkdirAll(f.work(""), 0o700)); err != nil {
+		return nil, fault.Inputf("--out: %w; choose another folder", err)
 	}
 	f.lock = flock.New(f.work("lock"))
 	if locked, err := f.lock.TryLock(); err != nil {

@@ -28,8 +28,8 @@ type journal struct {
 
 // pass is the state of one walk down a list.
 type pass struct {
-	// cursor asks for the next page. At the end it stays on the last, which a
-	// later attempt asks for again in case the list ended too soon.
+	// cursor asks for the next page. It stays on one that ended the list or led
+	// back up it, which a later attempt asks for again in case that was a slip.
 	cursor  string
 	cursors map[string]bool
 	// pages recognises a page that comes twice. Those who opted out are only
@@ -106,7 +106,7 @@ func (j *journal) apply(e entry) {
 		j.pages[key] = true
 		j.shown, j.optedOut, j.idle = j.shown+size, j.optedOut+e.OptedOut, 0
 	}
-	if e.Next != "" {
+	if e.Next != "" && !j.cursors[e.Next] {
 		j.cursor, j.cursors[e.Next] = e.Next, true
 	}
 }

@@ -18,7 +18,7 @@ const TokenHostVariable = "X_TOKEN_HOST"
 type server struct {
 	base      *url.URL
 	token     string
-	transport *http.Transport
+	transport http.RoundTripper
 	// heard says that it has answered at least once.
 	heard bool
 }
@@ -29,7 +29,7 @@ func newServer(service *Service, options Options) (*server, error) {
 		// The address is not repeated, since it may hold a password.
 		return nil, fault.Inputf("--base-url should be an address such as %s, with no password or query", service.baseURL)
 	}
-	s := &server{base: base, transport: http.DefaultTransport.(*http.Transport).Clone()}
+	s := &server{base: base, transport: http.DefaultTransport}
 	if service.tokenVariable == "" {
 		return s, nil
 	}

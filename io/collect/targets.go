@@ -63,13 +63,12 @@ func (s *Service) identify(entry accounts.Entry, columns []string) reference {
 		return cells
 	}
 	ids, handles := cells(s.idColumns), cells(s.handleColumns)
-	// A name that could be either is an id, unless a column or an @ says otherwise.
-	if s.id.MatchString(entry.Name) {
-		if !slices.Contains(handles, entry.Name) || !s.handle.MatchString(entry.Name) {
-			ids = append(ids, entry.Name)
-		}
-	} else if len(handles) == 0 && entry.Name != entry.ID {
-		handles = append(handles, entry.Name)
+	switch name := entry.Name; {
+	case name == entry.ID, slices.Contains(handles, name) && s.handle.MatchString(name): // its column says what it is
+	case s.id.MatchString(name):
+		ids = append(ids, name)
+	case len(handles) == 0:
+		handles = append(handles, name)
 	}
 
 	var who reference
@@ -78,10 +77,10 @@ func (s *Service) identify(entry accounts.Entry, columns []string) reference {
 			who.handle = handle
 		}
 	}
-	// Beside a name, a short number under "id" is a row number or another
-	// registry's, and on X it would be some stranger's id.
+	// A short number under a plain "id" is a row number or another registry's,
+	// and on X it would be some stranger's id.
 	const shortestPlainID = 7
-	if len(entry.ID) >= shortestPlainID || entry.ID == entry.Name {
+	if len(entry.ID) >= shortestPlainID {
 		ids = append(ids, entry.ID)
 	}
 	for _, id := range ids {
