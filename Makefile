@@ -4,7 +4,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 LINTER  := bin/golangci-lint-v2.15.0
 BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags "-X github.com/perch/perch/orchestrate.Version=$(VERSION)"
 
-.PHONY: build setup run test test-long lint dist
+.PHONY: build setup run test test-long test-slurm fuzz bench reproduce lint dist
 
 build:
 	$(BUILD) -o bin/perch ./cmd/perch
@@ -24,6 +24,25 @@ test: setup
 # The statistical checks on real and simulated data.
 test-long: setup
 	go test -tags long -timeout 60m -count 1 -v -run TestLong ./cmd/perch
+
+# Starts a one-node Slurm cluster in a temporary folder, and stops it. Needs root,
+# and Debian's slurmctld, slurmd, slurm-client and munge.
+test-slurm: setup
+	.ci/with-slurm go test -tags slurm -timeout 20m -count 1 -v -run TestSlurm ./cmd/perch
+
+FUZZTIME ?= 1m
+fuzz:
+	go test ./io/follows -run '^$$' -fuzz FuzzRead -fuzztime $(FUZZTIME)
+	go test ./io/rdata -run '^$$' -fuzz FuzzDecode -fuzztime $(FUZZTIME)
+	go test ./stan -run '^$$' -fuzz FuzzParseTable -fuzztime $(FUZZTIME)
+
+# About 20 minutes, and 10 GB of temporary files. ONLY is a pattern of rows.
+bench: setup
+	go run ./bench -perch bin/perch -data "$(or $(DATA),../shared/data)" -only "$(ONLY)"
+
+# DATA names a folder with local copies of the paper's two files.
+reproduce: build
+	examples/reproduce.sh bin/perch "$(DATA)"
 
 lint: $(LINTER)
 	go vet -tags long,slurm ./...

@@ -11,9 +11,11 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Population describes a two-party network to simulate.
+// Population describes a network to simulate.
 type Population struct {
 	Users, Accounts int
+	// Like, if not nil, gives the accounts: their names, parties, φ and α.
+	Like []AccountEstimate
 	// MeanFollows is about how many accounts a user follows, counting the
 	// people who follow none and so never appear.
 	MeanFollows float64
@@ -38,7 +40,10 @@ const simulatedGamma = 0.9
 func Simulate(p Population) *World {
 	rng := rand.New(rand.NewPCG(p.Seed, 0))
 	w := &World{Follows: &Follows{Starts: make([]uint32, 1, p.Users+1)}}
-	w.drawAccounts(p, rng)
+	if p.Like == nil {
+		p.Like = drawAccounts(p.Accounts, rng)
+	}
+	w.setAccounts(p, p.Like)
 
 	f := w.Follows
 	var id []byte
@@ -65,27 +70,32 @@ func Simulate(p Population) *World {
 	return w
 }
 
-// drawAccounts places the parties either side of zero, the most popular first.
-func (w *World) drawAccounts(p Population, rng *rand.Rand) {
+// drawAccounts places two parties either side of zero.
+func drawAccounts(n int, rng *rand.Rand) []AccountEstimate {
+	accounts := make([]AccountEstimate, n)
+	for j := range accounts {
+		accounts[j].Alpha = rng.NormFloat64()
+	}
+	slices.SortFunc(accounts, byPopularity)
+	for j := range accounts {
+		a, side := &accounts[j], float64(j%2*2-1)
+		a.Account = fmt.Sprintf("account%0*d", len(strconv.Itoa(n)), j+1)
+		a.Party, a.Phi = []string{"D", "R"}[j%2], side+0.45*rng.NormFloat64()
+	}
+	return accounts
+}
+
+func byPopularity(a, b AccountEstimate) int { return cmp.Compare(b.Alpha, a.Alpha) }
+
+// setAccounts lists the most popular first, and sets μ_β to give the mean follows.
+func (w *World) setAccounts(p Population, accounts []AccountEstimate) {
 	t := &w.Truth
 	t.Gamma, t.SigmaBeta, t.Dispersion = simulatedGamma, p.InterestSD, p.Dispersion
-	for range p.Accounts {
-		t.Alpha = append(t.Alpha, rng.NormFloat64())
-	}
-	slices.SortFunc(t.Alpha, func(a, b float64) int { return cmp.Compare(b, a) })
-
 	odds := 0.0 // Σ_j E_θ exp(α_j − γ(θ − φ_j)²)
-	for j, alpha := range t.Alpha {
-		party, side := "D", -1.0
-		if j%2 == 1 {
-			party, side = "R", 1
-		}
-		phi := side + 0.45*rng.NormFloat64()
-		t.Phi = append(t.Phi, phi)
-		w.Parties = append(w.Parties, party)
-		w.Follows.Accounts = append(w.Follows.Accounts,
-			fmt.Sprintf("account%0*d", len(strconv.Itoa(p.Accounts)), j+1))
-		odds += math.Exp(alpha-t.Gamma*phi*phi/(1+2*t.Gamma)) / math.Sqrt(1+2*t.Gamma)
+	for _, a := range slices.SortedStableFunc(slices.Values(accounts), byPopularity) {
+		t.Alpha, t.Phi = append(t.Alpha, a.Alpha), append(t.Phi, a.Phi)
+		w.Parties, w.Follows.Accounts = append(w.Parties, a.Party), append(w.Follows.Accounts, a.Account)
+		odds += math.Exp(a.Alpha-t.Gamma*a.Phi*a.Phi/(1+2*t.Gamma)) / math.Sqrt(1+2*t.Gamma)
 	}
 	t.MuBeta = math.Log(p.MeanFollows/odds) - t.SigmaBeta*t.SigmaBeta/2
 }

@@ -2,14 +2,18 @@ package orchestrate
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 
 	"github.com/perch/perch/internal/fault"
 	"github.com/perch/perch/internal/progress"
+	"github.com/perch/perch/io/source"
 	"github.com/perch/perch/io/table"
 	"github.com/perch/perch/model"
 )
@@ -22,7 +26,14 @@ type simulatedFile struct {
 }
 
 // Simulate writes a simulated network to dir, with the values that generated it.
-func Simulate(p model.Population, dir string, options Options) error {
+// like, if not "", is a table of the accounts to use.
+func Simulate(ctx context.Context, p model.Population, like, dir string, options Options) (err error) {
+	if like != "" {
+		if p.Like, err = readLike(ctx, like); err != nil {
+			return err
+		}
+		p.Accounts = len(p.Like)
+	}
 	switch {
 	case p.Users < 1 || p.Accounts < 2:
 		return fault.Inputf("--users must be at least 1, and --accounts at least 2")
@@ -34,7 +45,7 @@ func Simulate(p model.Population, dir string, options Options) error {
 		return fault.Inputf("--dispersion must be from 0.01 to 1000000, or 0 for plain follows")
 	}
 	var world *model.World
-	err := options.Report.Run("Simulating", 0, func(*progress.Step) error {
+	err = options.Report.Run("Simulating", 0, func(*progress.Step) error {
 		world = model.Simulate(p)
 		files := simulatedFiles(world)
 		for _, file := range files {
@@ -46,8 +57,8 @@ func Simulate(p model.Population, dir string, options Options) error {
 			return err
 		}
 		for _, file := range files {
-			if err := table.WriteFile(filepath.Join(dir, file.name), file.columns, file.fill); err != nil {
-				return err
+			if err := table.WriteFile(filepath.Join(dir, file.name), file.columns, file.fill); cmp.Or(err, ctx.Err()) != nil {
+				return cmp.Or(err, ctx.Err())
 			}
 		}
 		return nil
@@ -57,6 +68,23 @@ func Simulate(p model.Population, dir string, options Options) error {
 			len(world.Follows.Edges), p.Accounts, p.Users, dir))
 	}
 	return err
+}
+
+// readLike reads the estimated accounts of a table such as a run's accounts.csv.
+func readLike(ctx context.Context, path string) (like []model.AccountEstimate, err error) {
+	_, err = table.ReadRecords(ctx, path, source.Options{}, [][]string{{"account"}, {"phi"}, {"alpha"}}, func(r table.Record) error {
+		if table.Missing(r.Cell("phi")) {
+			return nil
+		}
+		phi, phiErr := table.Number(r.Cell("phi"))
+		alpha, alphaErr := table.Number(r.Cell("alpha"))
+		if phiErr != nil || alphaErr != nil || !(math.Abs(phi) < 20 && math.Abs(alpha) < 100) {
+			return r.Errorf("phi and alpha must be numbers on the model's scale; give the accounts.csv of a run")
+		}
+		like = append(like, model.AccountEstimate{Account: table.Unguard(r.Cell("account")), Party: table.Unguard(r.Cell("party")), Phi: phi, Alpha: alpha})
+		return nil
+	})
+	return like, err
 }
 
 // differsFrom reports whether a file stands at path with other content.

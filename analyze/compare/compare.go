@@ -5,13 +5,15 @@ package compare
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/internal/diagnostics"
 	"github.com/perch/perch/io/accounts"
+	"github.com/perch/perch/io/fitdir"
 	"github.com/perch/perch/io/runfolder"
 	"github.com/perch/perch/model"
 )
@@ -22,10 +24,11 @@ const mostMovers = 5
 type Run struct {
 	Dir    string           `json:"dir"`
 	Status runfolder.Status `json:"status"`
-	// Model is "" for a folder that scored against a saved fit.
+	// Model is the Stan program, or the file that the fit was imported from.
 	Model       string             `json:"model,omitempty"`
 	Approximate bool               `json:"approximate,omitempty"`
 	Diagnostics *model.Convergence `json:"diagnostics,omitempty"`
+	Gamma       float64            `json:"gamma"`
 	Seconds     float64            `json:"seconds"`
 
 	// Phi and Theta are nil for the first run, or where too few are shared.
@@ -41,6 +44,8 @@ type Agreement struct {
 	// Slope is the ratio of this run's unit to the first's: that of their sds,
 	// with the sign of R.
 	Slope float64 `json:"slope"`
+	// SDRatio is the median ratio of the posterior sds, for φ only.
+	SDRatio float64 `json:"sd_ratio,omitempty"`
 }
 
 // Mover is an account's φ in both runs, on the first one's scale.
@@ -53,6 +58,7 @@ type Mover struct {
 type folder struct {
 	dir      string
 	record   *runfolder.Record
+	fit      fitdir.Saved
 	accounts []model.AccountEstimate
 }
 
@@ -80,23 +86,27 @@ func Folders(ctx context.Context, dirs []string) ([]Run, error) {
 	return runs, nil
 }
 
+// open reads a run folder, or a fit that stands alone.
 func open(ctx context.Context, dir string) (f folder, err error) {
-	if f.record, err = runfolder.ReadRecord(dir); err != nil {
+	f.dir = dir
+	record, notRun := runfolder.ReadRecord(dir)
+	if _, notFit := fitdir.Locate(dir); notRun != nil && (notFit != nil || !errors.Is(notRun, runfolder.ErrNoRecord)) {
+		return f, notRun
+	}
+	if f.fit, err = fitdir.Read(ctx, dir); err != nil {
 		return f, err
 	}
-	if f.record.FitHash == "" {
-		return f, fault.Inputf("%s has no estimates yet; run its job to the end", dir)
-	}
-	f.dir = dir
-	f.accounts, err = runfolder.ReadAccounts(ctx, dir)
-	f.accounts = slices.DeleteFunc(f.accounts, func(a model.AccountEstimate) bool { return math.IsNaN(a.Phi) })
-	return f, err
+	f.record, f.accounts = cmp.Or(record, &runfolder.Record{Status: runfolder.Fitted}), diagnostics.Accounts(f.fit.Fit, model.Limits{})
+	return f, nil
 }
 
 func (f folder) describe() Run {
-	run := Run{Dir: f.dir, Status: f.record.Status}
+	run := Run{Dir: f.dir, Status: f.record.Status, Model: f.fit.Meta.Source, Approximate: f.fit.Meta.Approximate}
+	for _, draw := range f.fit.Draws {
+		run.Gamma += draw.Gamma / float64(len(f.fit.Draws))
+	}
 	if one := f.record.StageOne; one != nil {
-		run.Model, run.Approximate, run.Diagnostics = one.Model, one.Approximate, one.Diagnostics
+		run.Diagnostics = one.Diagnostics
 	}
 	for _, timing := range f.record.Seconds {
 		if !timing.Once() {
@@ -108,23 +118,30 @@ func (f folder) describe() Run {
 
 func compareAccounts(first, other []model.AccountEstimate) (*Agreement, []Mover) {
 	var known []model.Account
-	phi := map[string]float64{}
+	byName := map[string]model.AccountEstimate{}
 	for _, a := range other {
-		known, phi[a.Account] = append(known, model.Account{Name: a.Account}), a.Phi
+		known, byName[a.Account] = append(known, model.Account{Name: a.Account}), a
 	}
 	directory := accounts.NewDirectory(known)
 	var movers []Mover
-	var from, to []float64
+	var from, to, sdRatios []float64
 	var sums pairs
 	for _, a := range first {
 		if entry, ok := directory.Find(a.Account); ok {
-			movers, from, to = append(movers, Mover{Account: a.Account}), append(from, a.Phi), append(to, phi[entry.Name])
-			sums.add(a.Phi, phi[entry.Name])
+			b := byName[entry.Name]
+			if ratio := b.PhiSD / a.PhiSD; ratio > 0 && !math.IsInf(ratio, 0) {
+				sdRatios = append(sdRatios, ratio)
+			}
+			movers, from, to = append(movers, Mover{Account: a.Account}), append(from, a.Phi), append(to, b.Phi)
+			sums.add(a.Phi, b.Phi)
 		}
 	}
 	agreement := sums.agreement()
 	if agreement == nil {
 		return nil, nil
+	}
+	if slices.Sort(sdRatios); len(sdRatios) > 0 {
+		agreement.SDRatio = diagnostics.Quantile(sdRatios, 0.5)
 	}
 	fromMean, toMean := stat.Mean(from, nil), stat.Mean(to, nil)
 	for i := range movers {

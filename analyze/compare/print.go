@@ -14,20 +14,24 @@ import (
 // Print writes the comparison as tables for a person.
 func Print(out io.Writer, runs []Run) error {
 	var text strings.Builder
-	text.WriteString("run\tmodel\tstatus\tmax R-hat\tmin ESS\tdivergences\tseconds\n")
+	text.WriteString("run\tmodel\tstatus\tgamma\tmax R-hat\tmin ESS\tdivergences\tseconds\n")
 	for _, run := range runs {
-		name, chains := cmp.Or(run.Model, "(a saved fit)"), "-\t-\t-"
+		name, chains := cmp.Or(run.Model, "-"), "-\t-\t-"
 		if d := run.Diagnostics; d != nil {
 			chains = fmt.Sprintf("%.3f\t%.0f\t%d", d.MaxRhat, math.Floor(d.MinBulkESS), d.Divergences)
 		}
 		if run.Approximate {
 			name += " (approximate)"
 		}
-		fmt.Fprintf(&text, "%s\t%s\t%s\t%s\t%.1f\n", run.Dir, name, run.Status, chains, run.Seconds)
+		fmt.Fprintf(&text, "%s\t%s\t%s\t%.3f\t%s\t%.1f\n", run.Dir, name, run.Status, run.Gamma, chains, run.Seconds)
 	}
-	fmt.Fprintf(&text, "\nagainst %s\taccounts\tr(phi)\tslope\tusers\tr(theta)\tslope\n", runs[0].Dir)
+	fmt.Fprintf(&text, "\nagainst %s\taccounts\tr(phi)\tslope\tsd ratio\tusers\tr(theta)\tslope\n", runs[0].Dir)
 	for _, run := range runs[1:] {
-		fmt.Fprintf(&text, "%s\t%s\t%s\n", run.Dir, run.Phi.cells(), run.Theta.cells())
+		sdRatio := "-"
+		if run.Phi != nil && run.Phi.SDRatio > 0 {
+			sdRatio = fmt.Sprintf("%.2f", run.Phi.SDRatio)
+		}
+		fmt.Fprintf(&text, "%s\t%s\t%s\t%s\n", run.Dir, run.Phi.cells(), sdRatio, run.Theta.cells())
 	}
 	for _, run := range runs[1:] {
 		if len(run.Movers) > 0 {
@@ -46,5 +50,5 @@ func (a *Agreement) cells() string {
 	if a == nil {
 		return "-\t-\t-"
 	}
-	return fmt.Sprintf("%d\t%.4f\t%.3f", a.N, a.R, a.Slope)
+	return fmt.Sprintf("%d\t%.5f\t%.3f", a.N, a.R, a.Slope)
 }

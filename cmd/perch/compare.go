@@ -12,7 +12,7 @@ func newCompareCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "compare DIR DIR...",
-		Short: "Show how far runs agree with the first, with their diagnostics and times",
+		Short: "Show how far runs or fits agree with the first, with their diagnostics and times",
 		Args:  cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			runs, err := compare.Folders(cmd.Context(), dirs)

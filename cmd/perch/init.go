@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/perch/perch"
+	shipped "github.com/perch/perch"
 	"github.com/perch/perch/internal/atomicfile"
 	"github.com/perch/perch/internal/fault"
 )
@@ -19,10 +19,10 @@ func newInitCommand() *cobra.Command {
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path := append(args, defaultJobFile)[0]
-			if existing, err := os.ReadFile(path); !os.IsNotExist(err) && !bytes.Equal(existing, perch.JobFile) {
+			if existing, err := os.ReadFile(path); !os.IsNotExist(err) && !bytes.Equal(existing, shipped.JobFile) {
 				return fault.Inputf("%s already exists; name another file, as in \"perch init other.yaml\"", path)
 			}
-			if err := atomicfile.WriteBytes(path, perch.JobFile); err != nil {
+			if err := atomicfile.WriteBytes(path, shipped.JobFile); err != nil {
 				return err
 			}
 			_, err := fmt.Fprintf(cmd.OutOrStdout(),

@@ -10,7 +10,7 @@ import (
 func newSimulateCommand() *cobra.Command {
 	var (
 		population model.Population
-		dir        string
+		like, dir  string
 		force      bool
 	)
 	cmd := &cobra.Command{
@@ -18,7 +18,7 @@ func newSimulateCommand() *cobra.Command {
 		Short: "Write simulated follows and accounts, with the true values",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return orchestrate.Simulate(population, dir, options(cmd, force))
+			return orchestrate.Simulate(cmd.Context(), population, like, dir, options(cmd, force))
 		},
 	}
 	flags := cmd.Flags()
@@ -27,8 +27,10 @@ func newSimulateCommand() *cobra.Command {
 	flags.Float64Var(&population.MeanFollows, "mean-follows", 8, "about how many accounts a user follows")
 	flags.Float64Var(&population.InterestSD, "interest-sd", 1.3, "the sd of the users' political interest, beta")
 	flags.Float64Var(&population.Dispersion, "dispersion", 0, "make negative binomial counts of this dispersion, for the counts model")
+	flags.StringVar(&like, "like", "", "take the accounts from a `table` with account, phi and alpha, such as a run's accounts.csv")
 	flags.Uint64Var(&population.Seed, "seed", 1, "the random seed")
 	flags.StringVar(&dir, "out", "simulated", "the `folder` to write")
 	flags.BoolVar(&force, "force", false, "replace files that hold something else")
+	cmd.MarkFlagsMutuallyExclusive("like", "accounts")
 	return cmd
 }

@@ -73,7 +73,9 @@ func Read(ctx context.Context, files Files, options Options) (*Network, error) {
 	if network.Follows, err = r.matrix(ctx, columns, r.Tally); err != nil {
 		return nil, err
 	}
-	if len(network.Edges) == 0 {
+	if len(network.Edges) == 0 && len(r.lists) > 0 {
+		return nil, fault.Inputf("every follower list in %s is empty; finish collecting them first", files)
+	} else if len(network.Edges) == 0 {
 		return nil, fault.Inputf("%s holds no follows; it should have a row for each, under the header user,account", files)
 	}
 	followers := network.Followers()

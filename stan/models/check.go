@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -26,6 +27,9 @@ const (
 	// A joint density agrees to rounding, and a marginal one to its grid's error.
 	jointTolerance, marginalTolerance = 1e-5, 5e-3
 )
+
+// programsFault tells Stan's objections to a program from a full disk or a crash.
+var programsFault = regexp.MustCompile(`Exception|Initialization .*failed`)
 
 // checker compares a compiled program with stage two on two tiny sets of follows.
 // It takes differences in which the priors on accounts cancel.
@@ -56,7 +60,7 @@ func (v *Variant) Check(ctx context.Context, accounts int) (mismatch string, err
 	if v.Marginal() {
 		check = c.checkMarginal
 	}
-	if mismatch, err = check(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, fault.ErrInput) {
+	if mismatch, err = check(ctx); err != nil && programsFault.MatchString(err.Error()) {
 		err = fault.Inputf("%s does not run on a test data set; check its data's sizes and bounds: %w", v.Name, err)
 	}
 	return mismatch, err

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"syscall"
+	"time"
+)
+
+// cost is what a whole process took.
+type cost struct{ seconds, gigabytes float64 }
+
+func (c cost) String() string { return fmt.Sprintf("%.1f s, %.2f GB", c.seconds, c.gigabytes) }
+
+// time runs perch, away from any job file.
+func (b *bench) time(ctx context.Context, args ...string) (cost, error) {
+	perch, err := filepath.Abs(b.perch)
+	if err != nil {
+		return cost{}, err
+	}
+	cmd, start := exec.CommandContext(ctx, perch, args...), time.Now()
+	cmd.Dir = b.work
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return cost{}, fmt.Errorf("perch %v: %w\n%s", args, err, output)
+	}
+	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS != "darwin" {
+		peak *= 1024
+	}
+	return cost{time.Since(start).Seconds(), peak / 1e9}, nil
+}
+
+// simulate writes a network, and returns its folder.
+func (b *bench) simulate(ctx context.Context, users, accounts int, meanFollows float64) (string, error) {
+	dir := filepath.Join(b.work, fmt.Sprintf("%dx%d", users, accounts))
+	_, err := b.time(ctx, "simulate", "--out", dir, "--users", strconv.Itoa(users), "--accounts", strconv.Itoa(accounts),
+		"--mean-follows", fmt.Sprint(meanFollows), "--interest-sd", "1.4", "--seed", "7")
+	return dir, err
+}
+
+// job returns the arguments that run a command on a folder's files, into a new folder.
+func (b *bench) job(command, dir, follows string, settings ...string) (args []string, out string) {
+	out = filepath.Join(b.work, "out")
+	_ = os.RemoveAll(out) // if this fails, so does the job
+	args = []string{command, "--follows", filepath.Join(dir, follows), "--accounts", filepath.Join(dir, "accounts.csv"), "--out", out}
+	for _, setting := range settings {
+		args = append(args, "--set", setting)
+	}
+	return args, out
+}
+
+// real returns a folder of the real data, or prints that its rows are skipped.
+func (b *bench) real(name string) (dir string, ok bool) {
+	dir, _ = filepath.Abs(filepath.Join(b.data, name)) // Stat reports any fault
+	if _, err := os.Stat(dir); err != nil {
+		row(name, "skipped: no data", "", "")
+		return "", false
+	}
+	return dir, true
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/perch/perch/internal/testkit"
+	"github.com/perch/perch/io/runfolder"
+	"github.com/perch/perch/mh"
+	"github.com/perch/perch/model"
+)
+
+// patternsPerSecond times stage two from empty tables, on 620 accounts.
+func patternsPerSecond(ctx context.Context, method mh.Method, users int) (float64, error) {
+	world := model.Simulate(model.Population{Users: users, Accounts: 620, MeanFollows: 3, InterestSD: 1.4, Seed: 7})
+	draws, start := model.WideInterest.Apply(testkit.Jitter(world.Truth, 100, 0.07)), time.Now()
+	settings := mh.Settings{Family: model.Distance, Method: method, Seed: 1, Workers: runtime.GOMAXPROCS(0)}
+	patterns, err := mh.Score(ctx, draws, world.Follows, 0, users, settings, func([]model.Score) error { return nil })
+	return float64(patterns) / time.Since(start).Seconds(), err
+}
+
+func (b *bench) stageTwo(ctx context.Context) error {
+	walk, err := patternsPerSecond(ctx, mh.RandomWalk, 60)
+	if err != nil {
+		return err
+	}
+	row("B: random-walk, distinct patterns, 620 accounts", fmt.Sprintf("%.1f a second", walk), "", "")
+	for i, method := range []mh.Method{mh.Metropolis, mh.Quadrature} {
+		rate, err := patternsPerSecond(ctx, method, 1_000_000)
+		if err != nil {
+			return err
+		}
+		row(string(method)+", distinct patterns, 620 accounts", fmt.Sprintf("%.0f a second", rate),
+			[]string{"30,000; 1,000 B", "150,000; 5,000 B"}[i], fmt.Sprintf("%.0f × B", rate/walk))
+	}
+
+	dir, ok := b.real("tweetscores")
+	if !ok {
+		return nil
+	}
+	if _, err := b.time(ctx, "import", filepath.Join(dir, "posterior_samples.rdata"), "--out", "tweetscores"); err != nil {
+		return err
+	}
+	best := math.Inf(1)
+	for range 5 {
+		took, err := b.time(ctx, "score", "--fit", "tweetscores", "--user", "nytimes,maddow")
+		if err != nil {
+			return err
+		}
+		best = min(best, took.seconds)
+	}
+	row("perch score --user, 1,150 accounts, best of 5", fmt.Sprintf("%.3f s", best), "0.2 s", "")
+	return nil
+}
+
+// scale times whole runs, file to file.
+func (b *bench) scale(ctx context.Context) error {
+	perEdge := map[mh.Method]cost{}
+	for _, users := range []int{3_000_000, 30_800_000} {
+		dir, err := b.simulate(ctx, users, 620, 1.8)
+		if err != nil {
+			return err
+		}
+		for i, method := range []mh.Method{mh.Metropolis, mh.Quadrature} {
+			args, out := b.job("run", dir, "follows.csv", "stage2.method="+string(method))
+			took, err := b.time(ctx, args...)
+			if err != nil {
+				return err
+			}
+			record, err := runfolder.ReadRecord(out)
+			if err != nil {
+				return err
+			}
+			edges, target, growth := float64(record.Data.Follows), "", ""
+			if small, ok := perEdge[method]; ok {
+				target = []string{"600 s, 4 GB", "300 s, 4 GB"}[i]
+				growth = fmt.Sprintf("per follow: %.2f × the time, %.2f × the memory", took.seconds/edges/small.seconds, took.gigabytes/edges/small.gigabytes)
+			}
+			perEdge[method] = cost{took.seconds / edges, took.gigabytes / edges}
+			row(fmt.Sprintf("perch run, %s, %.1f M users, %.1f M follows", method, float64(users)/1e6, edges/1e6), took.String(), target, growth)
+			for _, timing := range record.Seconds {
+				row("  "+timing.Step, fmt.Sprintf("%.1f s", timing.Seconds), "", "")
+			}
+		}
+	}
+	return nil
+}
