@@ -67,9 +67,9 @@ func (c claim) open(ctx context.Context, shared bool) (*runfolder.Folder, error)
 
 func (c claim) apply(folder *runfolder.Folder) (err error) {
 	r := folder.Record
-	outputs := []string{runfolder.AccountsFile, runfolder.FitDir}
+	outputs := []string{runfolder.AccountsFile, runfolder.FitDir, runfolder.DetailsFile, runfolder.ReportFile}
 	if c.stageOne != nil {
-		outputs = append(outputs, runfolder.ParametersFile, runfolder.StanDir)
+		outputs = append(outputs, runfolder.ParametersFile, runfolder.StanDir, runfolder.ChecksFile)
 	}
 	if c.stageTwo != nil {
 		outputs = append(outputs, runfolder.UsersFile(c.stageTwo.Format))

@@ -130,7 +130,7 @@ func prepare(ctx context.Context, cfg *config.Config, options Options) (*job, er
 }
 
 func (in *input) accountTable(unfitted model.Status) accountTable {
-	return accountTable{in.accountRows(unfitted), in.directory.Has(accounts.PartyColumn)}
+	return accountTable{in.accountRows(unfitted), in.directory.Has(accounts.PartyColumn), runfolder.DetailsOf(in.directory)}
 }
 
 // restrict returns the follows of the fitted accounts, and counts the others.

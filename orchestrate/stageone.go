@@ -37,6 +37,7 @@ type fitPlan struct {
 type accountTable struct {
 	Rows      []model.AccountEstimate
 	WithParty bool
+	Details   runfolder.Details
 }
 
 func limits(cfg *config.Config) model.Limits {
@@ -66,7 +67,7 @@ func (p *fitPlan) fit(ctx context.Context, folder *runfolder.Folder, report *pro
 		return saved, err
 	}
 	estimates := diagnostics.Accounts(saved.Fit, limits(p.Config))
-	if err := p.Table.write(folder, estimates); err != nil {
+	if err := cmp.Or(p.Table.write(folder, estimates), checkFit(ctx, folder, saved.Fit, p.Sample)); err != nil {
 		return saved, err
 	}
 
@@ -78,7 +79,7 @@ func (p *fitPlan) fit(ctx context.Context, folder *runfolder.Folder, report *pro
 		if r.Status != runfolder.Scored {
 			r.Status = runfolder.NotConverged
 		}
-		return saved, notConverged(saveRecord(folder, report), d.Shortfall, d.Advice, folder.Dir)
+		return saved, notConverged(cmp.Or(saveRecord(folder, report), writeReport(ctx, folder, report)), d.Shortfall, d.Advice, folder.Dir)
 	} else if !d.Converged {
 		r.Warn("Stage one missed perch's limits, which stage1.enforce waives: " + d.Shortfall + ".")
 	}
@@ -161,5 +162,5 @@ func (t accountTable) write(folder *runfolder.Folder, estimates []model.AccountE
 		}
 		rows[i] = e
 	}
-	return folder.WriteAccounts(rows, t.WithParty)
+	return cmp.Or(folder.WriteAccounts(rows, t.WithParty), atomicfile.WriteJSON(folder.Path(runfolder.DetailsFile), t.Details))
 }

@@ -83,5 +83,6 @@ Exit codes: 0 done, 1 failed, 2 bad usage or input, 3 stage one did not converge
 		newRunCommand(), newFitCommand(), newScoreCommand(), newMergeCommand(),
 		newSimulateCommand(), newInitCommand(), newDoctorCommand(), newImportCommand(),
 	)
+	root.AddCommand(newValidateCommand(), newEchoCommand(), newChangeCommand(), newReportCommand())
 	return root
 }

@@ -1,0 +1,96 @@
+package echo
+
+import (
+	"cmp"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/perch/perch/analyze/finding"
+	"github.com/perch/perch/analyze/results"
+	"github.com/perch/perch/io/table"
+)
+
+var (
+	retweeterColumns = []string{"retweeter", "retweeter_id", "user", "source", "from", "from_id", "user_id", "screen_name"}
+	authorColumns    = []string{"author", "retweeted", "retweeted_id", "account", "target", "to", "to_id", "retweet_user_id", "retweet_screen_name", "author_id"}
+	countColumns     = []string{"count", "weight", "multiplicity", "n"}
+	topicColumns     = []string{"topic", "hashtag"}
+	dateColumns      = []string{"date", "day", "created_at", "timestamp", "time"}
+)
+
+// day counts days from 1 January 1970, in UTC.
+type day int32
+
+const (
+	undated    day = math.MinInt32
+	secondsADay     = 24 * 60 * 60
+)
+
+func (d day) String() string { return time.Unix(int64(d)*secondsADay, 0).UTC().Format(time.DateOnly) }
+
+// interaction is a row of the file.
+type interaction struct {
+	edge
+	topic string
+	day   day
+}
+
+func (n *network) read(r results.Row) (i interaction, outcome finding.Outcome, err error) {
+	retweeter, fromErr := r.ID(retweeterColumns...)
+	author, toErr := r.ID(authorColumns...)
+	count, countErr := readCount(r)
+	date, dateErr := readDay(r)
+	if err := cmp.Or(fromErr, toErr, countErr, dateErr); err != nil {
+		return i, "", err
+	}
+	from, fromOutcome := n.find(retweeter)
+	to, toOutcome := n.find(author)
+	switch {
+	case fromOutcome != finding.Matched:
+		return i, "retweeter " + fromOutcome, nil
+	case toOutcome != finding.Matched:
+		return i, "author " + toOutcome, nil
+	case from == to:
+		return i, "retweeter is the author", nil
+	case count == 0:
+		return i, "has a count of 0", nil
+	}
+	return interaction{edge{from, to, count}, strings.ToLower(r.Text(topicColumns...)), date}, finding.Matched, nil
+}
+
+func readCount(r results.Row) (float64, error) {
+	cell := r.Text(countColumns...)
+	if cell == "" {
+		return 1, nil
+	}
+	count, err := table.Number(cell)
+	mark := strings.IndexAny(cell, ".,")
+	if thousands := mark > 0 && len(cell)-mark == 4; err != nil || thousands || count < 0 || count > 1e15 || count != math.Floor(count) {
+		return 0, r.Errorf("the count %q is not a whole number of 0 or more, with no thousands mark; mend it, or rename the column if it is not a count", cell)
+	}
+	return count, nil
+}
+
+// dateLayouts leave out 01/02/2024, which is two different days.
+var dateLayouts = []string{
+	time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 UTC",
+	"2006-01-02 15:04", "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z07", time.RubyDate, "2006/1/2", "20060102", "2 Jan 2006", "Jan 2, 2006", "2 January 2006", "January 2, 2006",
+}
+
+func readDay(r results.Row) (day, error) {
+	cell := r.Text(dateColumns...)
+	if cell == "" {
+		return undated, nil
+	}
+	if table.IsDigits(cell) && len(cell) >= 10 && len(cell)%3 == 1 { // Unix seconds, or a thousandth part of them
+		seconds, err := table.Number(cell[:10])
+		return day(seconds / secondsADay), err
+	}
+	for _, layout := range dateLayouts {
+		if t, err := time.Parse(layout, cell); err == nil {
+			return day(math.Floor(float64(t.Unix()) / secondsADay)), nil
+		}
+	}
+	return 0, r.Errorf("the date %q is ambiguous or no date; write it as 2024-01-31 or 2024-01-31T18:30:00Z", cell)
+}

@@ -1,0 +1,56 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/perch/perch/analyze/figure"
+	"github.com/perch/perch/analyze/finding"
+	"github.com/perch/perch/analyze/results"
+	"github.com/perch/perch/analyze/stats"
+	"github.com/perch/perch/model"
+)
+
+// exemplars returns the index in the fit of the most followed account in its left
+// third, and in its right third.
+func exemplars(run *results.Run) (indexes []int) {
+	names := run.Fit.Names()
+	fitted := slices.DeleteFunc(run.Fitted(), func(a model.AccountEstimate) bool { return !slices.Contains(names, a.Account) })
+	slices.SortStableFunc(fitted, byPosition)
+	if third := (len(fitted) + 2) / 3; third > 0 {
+		for _, end := range [][]model.AccountEstimate{fitted[:third], fitted[len(fitted)-third:]} {
+			indexes = append(indexes, slices.Index(names, mostFollowed(end)[0].Account))
+		}
+	}
+	return indexes
+}
+
+func curvesSection(run *results.Run) *finding.Finding {
+	const mostDraws = 400
+	s := section("curves", "The chance of a follow")
+	if !isDistance(run) {
+		s.Notef("The chance of a follow is drawn for the distance family only, and this fit's is %s.", run.Fit.Family)
+		return s
+	}
+	x, draws := span(run.Fitted()), model.Thin(run.Fit.Draws, mostDraws)
+	x.Label, x.Min, x.Max = "User's position (θ)", x.Min-1, x.Max+1
+	panel, chances := figure.Panel{X: x, Y: figure.Axis{Label: "Probability of following"}}, make([]float64, len(draws))
+	for side, j := range exemplars(run) {
+		line := []figure.Layer{{Mark: figure.Line, Ink: figure.Blue}, {Mark: figure.Dashes, Ink: figure.Vermilion}}[side]
+		line.Label = run.Fit.Accounts[j].Name
+		band := figure.Layer{Mark: figure.Band, Ink: line.Ink}
+		for _, theta := range steps(x) {
+			for d := range draws {
+				chances[d] = model.Logistic(draws[d].LogOdds(j, theta, draws[d].MuBeta))
+			}
+			chance := stats.OfDraws(chances)
+			band.Add(figure.Point{X: theta, Y: chance.Value, Lo: chance.Lo, Hi: chance.Hi})
+		}
+		line.Points = band.Points
+		panel.Layers = append(panel.Layers, band, line)
+	}
+	s.Figures = []figure.Figure{{
+		Name: "follow-curves", Panels: []figure.Panel{panel},
+		Caption: "The chance that a sampled user of average interest follows the most followed account in the left third of the accounts, and in the right third, with 95% bands.",
+	}}
+	return s
+}

@@ -1,0 +1,159 @@
+package report
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/perch/perch/analyze/figure"
+	"github.com/perch/perch/analyze/finding"
+	"github.com/perch/perch/analyze/results"
+	"github.com/perch/perch/io/runfolder"
+)
+
+// histogram counts values to the nearest binWidth, so that any number of users
+// takes the same memory.
+type histogram struct {
+	counts [2*binsASide + 1]float64
+	total  float64
+}
+
+const binWidth, binsASide = 0.005, 2400
+
+func (h *histogram) add(x float64) {
+	h.counts[binsASide+int(max(-binsASide, min(binsASide, math.Round(x/binWidth))))]++
+	h.total++
+}
+
+func binCentre(bin int) float64 { return float64(bin-binsASide) * binWidth }
+
+func (h *histogram) quantile(p float64) float64 {
+	seen := 0.0
+	for bin, n := range h.counts {
+		if seen += n; n > 0 && seen >= p*h.total {
+			return binCentre(bin)
+		}
+	}
+	return math.NaN()
+}
+
+// density returns a Gaussian kernel estimate along an axis.
+func (h *histogram) density(along figure.Axis, line figure.Layer) figure.Layer {
+	const bandwidth = 0.12
+	kernel := distuv.Normal{Sigma: bandwidth}
+	for _, x := range steps(along) {
+		sum := 0.0
+		for bin, n := range h.counts {
+			if n > 0 {
+				sum += n * kernel.Prob(x-binCentre(bin))
+			}
+		}
+		line.Add(figure.Point{X: x, Y: sum / h.total})
+	}
+	return line
+}
+
+// steps returns enough places along an axis for a smooth curve.
+func steps(along figure.Axis) (places []float64) {
+	const n = 160
+	for i := range n + 1 {
+		places = append(places, along.Min+(along.Max-along.Min)*float64(i)/n)
+	}
+	return places
+}
+
+// followBand is the users with about the same number of follows.
+type followBand struct {
+	sds     histogram
+	follows float64
+}
+
+// bandOf keeps the smallest numbers of follows apart, and joins those that lie
+// within about 40% of each other.
+func bandOf(follows int) int { return int(3 * math.Log(float64(max(follows, 1)))) }
+
+const keenFollows = 10
+
+type census struct {
+	all, keen histogram
+	bands     map[int]*followBand
+}
+
+func (c *census) add(u *runfolder.User) error {
+	if math.IsNaN(float64(u.Theta + u.ThetaSD)) {
+		return nil
+	}
+	if c.all.add(float64(u.Theta)); u.Follows >= keenFollows {
+		c.keen.add(float64(u.Theta))
+	}
+	band := c.bands[bandOf(u.Follows)]
+	if band == nil {
+		band = &followBand{}
+		c.bands[bandOf(u.Follows)] = band
+	}
+	band.sds.add(float64(u.ThetaSD))
+	band.follows += float64(u.Follows)
+	return nil
+}
+
+func usersSection(ctx context.Context, run *results.Run) (*finding.Finding, error) {
+	s := section("users", "Users")
+	if run.Record.ScoresKey() == "" {
+		s.Notef("No users have been scored in this folder.")
+		return s, nil
+	}
+	c := &census{bands: map[int]*followBand{}}
+	if err := runfolder.EachUser(ctx, run.Dir, run.Record, c.add); err != nil || c.all.total == 0 {
+		return s, err
+	}
+	s.Notef("%d users have a position. Their median is %.2f, and the middle half lie from %.2f to %.2f. "+
+		"A user with few follows is pulled towards zero, and has a wide interval.", int(c.all.total), c.all.quantile(0.5), c.all.quantile(0.25), c.all.quantile(0.75))
+	s.Figures = []figure.Figure{c.densities(run), c.uncertainty()}
+	return s, nil
+}
+
+func (c *census) densities(run *results.Run) figure.Figure {
+	var accounts histogram
+	for _, a := range run.Fitted() {
+		accounts.add(a.Phi)
+	}
+	const margin = 0.4
+	x := figure.Axis{
+		Label: "Position (θ and φ), from left to right",
+		Min:   min(c.all.quantile(0.001), accounts.quantile(0)) - margin, Max: max(c.all.quantile(0.999), accounts.quantile(1)) + margin,
+	}
+	layers := []figure.Layer{
+		c.all.density(x, figure.Layer{Mark: figure.Line, Ink: figure.Black, Label: "Users"}),
+		accounts.density(x, figure.Layer{Mark: figure.Dashes, Ink: figure.Green, Label: "Accounts"}),
+	}
+	if c.keen.total > 0 && c.keen.total < 0.9*c.all.total {
+		layers = append(layers, c.keen.density(x, figure.Layer{Mark: figure.Line, Ink: figure.Orange, Label: finding.Sprintf("Users with %d+ follows", keenFollows)}))
+	}
+	return figure.Figure{
+		Name: "densities", Caption: "Where users and accounts stand: kernel densities of their posterior means.",
+		Panels: []figure.Panel{{X: x, Y: figure.Axis{Label: "Density"}, Layers: layers}},
+	}
+}
+
+func (c *census) uncertainty() figure.Figure {
+	spread := figure.Layer{Mark: figure.Band, Ink: figure.Blue, Label: "Middle 80% of users"}
+	medians, top := figure.Layer{Mark: figure.Line, Ink: figure.Blue, Label: "Median user"}, 0.0
+	for _, key := range slices.Sorted(maps.Keys(c.bands)) {
+		b := c.bands[key]
+		p := figure.Point{X: b.follows / b.sds.total, Y: b.sds.quantile(0.5)}
+		medians.Add(p)
+		p.Lo, p.Hi = b.sds.quantile(0.1), b.sds.quantile(0.9)
+		spread.Add(p)
+		top = max(top, p.Hi)
+	}
+	return figure.Figure{
+		Name: "uncertainty", Caption: "How precisely users are placed, by how many fitted accounts they follow. A 95% interval spans about four standard deviations.",
+		Panels: []figure.Panel{{
+			X: figure.Axis{Label: "Accounts followed", Scale: figure.Log}, Y: figure.Axis{Label: "Posterior sd of θ", Max: 1.05 * top},
+			Layers: []figure.Layer{spread, medians, {Mark: figure.Dots, Ink: figure.Blue, Points: medians.Points}},
+		}},
+	}
+}

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"cmp"
+	_ "embed" // for the page's parts
+	"html/template"
+	"io"
+	"path"
+	"slices"
+
+	"github.com/perch/perch/analyze/figure"
+	"github.com/perch/perch/analyze/finding"
+	"github.com/perch/perch/internal/atomicfile"
+	"github.com/perch/perch/io/runfolder"
+	"github.com/perch/perch/io/table"
+)
+
+var (
+	//go:embed page/report.html
+	pageText string
+	//go:embed page/style.css
+	styleText string
+	//go:embed page/table.js
+	scriptText string
+)
+
+// inline draws a figure for the page. Figure.SVG has escaped all its text.
+func inline(width figure.Width) func(figure.Figure) (template.HTML, error) {
+	return func(f figure.Figure) (template.HTML, error) {
+		svg, err := f.SVG(width)
+		return template.HTML(svg), err
+	}
+}
+
+// WriteHTML writes the page.
+func (r *Report) WriteHTML(w io.Writer) error {
+	page, err := template.New("").Funcs(template.FuncMap{
+		"style": func() template.CSS { return template.CSS(styleText) }, "script": func() template.JS { return template.JS(scriptText) },
+		"wide": inline(figure.Page), "narrow": inline(figure.Column),
+		"shownRows": func() int { return finding.ShownRows },
+		"isNumber":  func(t *finding.Table, column int) bool { return t.Columns[column].Kind != table.Text },
+	}).Parse(pageText)
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, r)
+}
+
+// FigureFile says how to save a figure.
+type FigureFile struct {
+	PDF   bool
+	Width figure.Width
+}
+
+var figureFiles = []FigureFile{{false, figure.Page}, {true, figure.Page}, {false, figure.Column}, {true, figure.Column}}
+
+func (k FigureFile) name(f figure.Figure) string {
+	name := path.Join(runfolder.FiguresDir, path.Base(f.Name))
+	if k.Width == figure.Column {
+		name += ".column"
+	}
+	if k.PDF {
+		return name + ".pdf"
+	}
+	return name + ".svg"
+}
+
+func (k FigureFile) write(folder *runfolder.Folder, f figure.Figure) error {
+	draw := f.SVG
+	if k.PDF {
+		draw = f.PDF
+	}
+	content, err := draw(k.Width)
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteBytes(folder.Path(k.name(f)), content)
+}
+
+// Save writes report.html, and each figure in the wanted ways. It also draws again
+// in the ways that were wanted before, so that no saved figure is out of date.
+func (r *Report) Save(folder *runfolder.Folder, wanted ...FigureFile) error {
+	figures, names := r.Figures(), []string{runfolder.ReportFile}
+	kinds := slices.DeleteFunc(slices.Clone(figureFiles), func(k FigureFile) bool {
+		return !slices.Contains(wanted, k) && !slices.Contains(folder.Record.Outputs, k.name(figures[0]))
+	})
+	for _, kind := range kinds {
+		for _, f := range figures {
+			names = append(names, kind.name(f))
+		}
+	}
+	gone := slices.DeleteFunc(slices.Clone(folder.Record.Outputs), func(name string) bool {
+		return path.Dir(name) != runfolder.FiguresDir || slices.Contains(names, name)
+	})
+	if err := cmp.Or(folder.Remove(gone...), folder.Claim(names...)); err != nil {
+		return err
+	}
+	for _, kind := range kinds {
+		for _, f := range figures {
+			if err := kind.write(folder, f); err != nil {
+				return err
+			}
+		}
+	}
+	return atomicfile.Write(folder.Path(runfolder.ReportFile), r.WriteHTML)
+}

@@ -1,0 +1,64 @@
+package results
+
+import (
+	"context"
+	"math"
+	"strings"
+
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/io/source"
+	"github.com/perch/perch/io/table"
+)
+
+// Input is a table that someone brings to an analysis.
+type Input struct {
+	Path string
+	// Encoding is that of source.Options.
+	Encoding string
+}
+
+// Row is a row of an Input.
+type Row struct{ table.Record }
+
+// Each calls do for each row. A need lists the names that a column may have.
+func (in Input) Each(ctx context.Context, needs [][]string, do func(Row) error) (source.Digest, error) {
+	digest, err := table.ReadRecords(ctx, in.Path, source.Options{Encoding: in.Encoding}, needs, func(r table.Record) error { return do(Row{r}) })
+	if err != nil && strings.Contains(err.Error(), "input.encoding") {
+		err = fault.Inputf("%s", strings.Replace(err.Error(), "input.encoding", "--encoding", 1)) // an analysis has no job file
+	}
+	return digest, err
+}
+
+// Text returns the cell under the first of the keys that is a column, or "" if it
+// is missing.
+func (r Row) Text(keys ...string) string {
+	if cell := table.Cell(r.Cells, table.Find(r.Keys, keys...)); !table.Missing(cell) {
+		return table.Unguard(cell)
+	}
+	return ""
+}
+
+// Has reports whether any of the keys is a column.
+func (r Row) Has(keys ...string) bool { return table.Find(r.Keys, keys...) >= 0 }
+
+// ID is Text for an id, which it refuses if a spreadsheet has rounded it.
+func (r Row) ID(keys ...string) (string, error) {
+	id := r.Text(keys...)
+	if table.InExponentForm(id) {
+		return "", r.Errorf("%s", table.DamagedID(id))
+	}
+	return id, nil
+}
+
+// Number returns the number under a key, or NaN if it is missing.
+func (r Row) Number(key string) (float64, error) {
+	cell := r.Text(key)
+	if cell == "" || cell == "." { // as Stata writes a missing number
+		return math.NaN(), nil
+	}
+	x, err := table.Number(cell)
+	if err != nil || math.Abs(x) > 1e100 {
+		return 0, r.Errorf("%s is %q, and not a number; write it with no unit or thousands mark, or leave the cell empty", key, cell)
+	}
+	return x, nil
+}

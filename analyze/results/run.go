@@ -1,0 +1,105 @@
+// Package results opens a run folder for analysis, and finds in it the people and
+// accounts that other files name.
+package results
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"math"
+	"path/filepath"
+	"slices"
+
+	"github.com/perch/perch/analyze/finding"
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/io/accounts"
+	"github.com/perch/perch/io/fitdir"
+	"github.com/perch/perch/io/runfolder"
+	"github.com/perch/perch/model"
+)
+
+// Run is a run folder that holds a fit, whether or not it converged.
+type Run struct {
+	Dir    string
+	Record *runfolder.Record
+	Fit    fitdir.Saved
+	// Accounts has a row for every account of the input, fitted or not.
+	Accounts []model.AccountEstimate
+	Details  runfolder.Details
+
+	directory *accounts.Directory
+	rowOf     map[string]int
+	users     *Users
+}
+
+// Open reads all but the users.
+func Open(ctx context.Context, dir string) (*Run, error) {
+	record, err := runfolder.ReadRecord(dir)
+	if err != nil {
+		return nil, err
+	}
+	if record.FitHash == "" {
+		return nil, fault.Inputf("%s has no fit yet; finish its job with \"perch run\"", dir)
+	}
+	r := &Run{Dir: dir, Record: record, rowOf: map[string]int{}}
+	if r.Fit, err = fitdir.Read(ctx, filepath.Join(dir, runfolder.FitDir)); err != nil {
+		return nil, err
+	}
+	if r.Accounts, err = runfolder.ReadAccounts(ctx, dir); err != nil {
+		return nil, err
+	}
+	if err := runfolder.ReadJSON(dir, runfolder.DetailsFile, &r.Details); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	known := slices.Clone(r.Fit.Accounts)
+	for i, a := range r.Accounts {
+		if r.rowOf[a.Account] = i; math.IsNaN(a.Phi) {
+			known = append(known, model.Account{Name: a.Account})
+		}
+	}
+	r.directory = accounts.NewDirectory(known)
+	if len(r.Fitted()) == 0 {
+		return nil, fault.Inputf("%s has no estimates; restore the file, or run the job again", filepath.Join(dir, runfolder.AccountsFile))
+	}
+	return r, nil
+}
+
+// Fitted returns the accounts that have an estimate.
+func (r *Run) Fitted() []model.AccountEstimate {
+	return slices.DeleteFunc(slices.Clone(r.Accounts), func(a model.AccountEstimate) bool { return math.IsNaN(a.Phi) })
+}
+
+// FindAccount returns the index in Accounts of a handle or an id.
+func (r *Run) FindAccount(name string) (row int, ok bool) {
+	entry, ok := r.directory.Find(name)
+	if ok {
+		row, ok = r.rowOf[entry.Name]
+	}
+	return row, ok
+}
+
+// Detail returns an account's cell in a column of the account table, or "".
+func (r *Run) Detail(a model.AccountEstimate, column string) string {
+	if column == accounts.PartyColumn {
+		return a.Party
+	}
+	return r.Details[a.Account][column]
+}
+
+// NewFinding starts a finding about the run's accounts, or with usesUsers about
+// its users' scores too.
+func (r *Run) NewFinding(name, title string, usesUsers bool) *finding.Finding {
+	f := &finding.Finding{Name: name, Title: title, FitHash: r.Record.FitHash}
+	if usesUsers {
+		f.ScoresKey = r.Record.ScoresKey()
+	}
+	r.Caution(f)
+	return f
+}
+
+// Caution tells the readers of a finding if the run's fit missed its limits.
+func (r *Run) Caution(f *finding.Finding) {
+	if shortfall := r.Fit.Meta.Shortfall; shortfall != "" {
+		f.Notef("Do not rely on these numbers: the fit in %s did not converge (%s).", filepath.Base(r.Dir), shortfall)
+	}
+}

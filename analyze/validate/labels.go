@@ -1,0 +1,99 @@
+package validate
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"math"
+
+	"github.com/perch/perch/analyze/finding"
+	"github.com/perch/perch/analyze/results"
+)
+
+var userColumns = []string{"user", "user_id", "id_str", "did", "screen_name", "handle", "username", "follower", "id"}
+
+const userRemedy = "name users as the run's table of users does"
+
+// labels gives each user the one value that a file has for them. A user whose rows
+// disagree has none, so the order of the rows does not matter.
+type labels[T comparable] struct {
+	*finding.Matching
+	users  *results.Users
+	values []T
+	// rows counts each user's rows, or is contradicted.
+	rows []int32
+}
+
+const contradicted = -1
+
+func newLabels[T comparable](path string, users *results.Users) *labels[T] {
+	return &labels[T]{finding.NewMatching(path), users, make([]T, len(users.Scores)), make([]int32, len(users.Scores))}
+}
+
+func (l *labels[T]) set(user int, value T) {
+	switch earlier := int(l.rows[user]); {
+	case earlier == 0:
+		l.values[user], l.rows[user] = value, 1
+		l.Rows[finding.Matched]++
+	case earlier == contradicted:
+		l.Rows[finding.Conflicts]++
+	case l.values[user] == value:
+		l.rows[user]++
+		l.Rows[finding.Repeated]++
+	default:
+		l.rows[user] = contradicted
+		l.Rows[finding.Matched]--
+		l.Rows[finding.Repeated] -= earlier - 1
+		l.Rows[finding.Conflicts] += earlier + 1
+	}
+}
+
+// all yields the score and the value of each user who has one.
+func (l *labels[T]) all() iter.Seq2[results.UserScore, T] {
+	return func(yield func(results.UserScore, T) bool) {
+		for user, rows := range l.rows {
+			if rows > 0 && !yield(l.users.Scores[user], l.values[user]) {
+				return
+			}
+		}
+	}
+}
+
+// readLabels streams a file of users. parse returns a row's value, or why it has none.
+func readLabels[T comparable](ctx context.Context, run *results.Run, in results.Input, column []string, parse func(results.Row) (T, finding.Outcome, error)) (*labels[T], error) {
+	users, err := run.Users(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := newLabels[T](in.Path, users)
+	_, err = in.Each(ctx, [][]string{userColumns, column}, func(r results.Row) error {
+		id, idErr := r.ID(userColumns...)
+		value, parsed, err := parse(r)
+		user, outcome := users.Find(id)
+		if outcome == finding.Matched {
+			outcome = parsed
+		}
+		if outcome == finding.Matched {
+			l.set(user, value)
+		} else {
+			l.Rows[outcome]++
+		}
+		return cmp.Or(idErr, err)
+	})
+	return l, err
+}
+
+// band is a range of numbers of follows.
+type band struct {
+	name        string
+	least, most int32
+	// overlaps marks the wider bands, which the literature reports.
+	overlaps bool
+}
+
+var bands = []band{
+	{"all", 0, math.MaxInt32, true}, {"3+", 3, math.MaxInt32, true}, {"10+", 10, math.MaxInt32, true},
+	{"1", 1, 1, false}, {"2", 2, 2, false}, {"3-9", 3, 9, false}, {"10-29", 10, 29, false}, {"30+", 30, math.MaxInt32, false},
+}
+
+func (b band) holds(s results.UserScore) bool { return s.Follows >= b.least && s.Follows <= b.most }

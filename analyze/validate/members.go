@@ -1,0 +1,137 @@
+package validate
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/perch/perch/analyze/finding"
+	"github.com/perch/perch/analyze/results"
+	"github.com/perch/perch/io/accounts"
+	"github.com/perch/perch/io/table"
+	"github.com/perch/perch/model"
+)
+
+var (
+	accountColumns  = []string{"account", "screen_name", "handle", "username", "twitter", "twitter_handle", "id_str", "did", "twitter_id", "account_id"}
+	bioguideColumns = []string{"bioguide", "bioguide_id", "bioid", "id_bioguide"}
+	voteviewParties = map[float64]string{100: "D", 200: "R", 328: "I"}
+)
+
+const superseded finding.Outcome = "another row of the member is used"
+
+// member is an account with a row of the file of roll-call scores.
+type member struct {
+	model.AccountEstimate
+	score float64
+	// groups holds a value for each column to group by.
+	groups []string
+	// standing chooses among a member's rows: the latest Congress, then the party
+	// that the run gives them, then the most votes.
+	standing [3]float64
+	row      int
+}
+
+// memberReader joins a file to the run's accounts, by handle or by bioguide id.
+type memberReader struct {
+	run        *results.Run
+	score      string
+	by         []string
+	byBioguide map[string][]int
+	// rows holds each account's candidates, by its index in the run.
+	rows     [][]member
+	outcomes []finding.Outcome
+	// hasColumn says which of by the file has.
+	hasColumn []bool
+}
+
+func readMembers(ctx context.Context, run *results.Run, in results.Input, score string, by []string) (*memberReader, error) {
+	m := &memberReader{run: run, score: table.Key(score), by: by, byBioguide: map[string][]int{}, rows: make([][]member, len(run.Accounts)), hasColumn: make([]bool, len(by))}
+	for i, a := range run.Accounts {
+		for _, column := range bioguideColumns {
+			if id := strings.ToUpper(run.Detail(a, column)); id != "" {
+				m.byBioguide[id] = append(m.byBioguide[id], i)
+				break
+			}
+		}
+	}
+	_, err := in.Each(ctx, [][]string{slices.Concat(accountColumns, bioguideColumns), {score}}, m.add)
+	return m, err
+}
+
+func (m *memberReader) add(r results.Row) error {
+	score, err := r.Number(m.score)
+	name, idErr := r.ID(accountColumns...)
+	if err := cmp.Or(err, idErr); err != nil {
+		return err
+	}
+	if !r.Has(accountColumns...) && len(m.byBioguide) == 0 {
+		return r.Errorf("this file names members by bioguide id, and the run's account table has none; " +
+			"add a column bioguide to that table and run the job again, which reuses the fit")
+	}
+	bioguide := strings.ToUpper(r.Text(bioguideColumns...))
+	found := m.byBioguide[bioguide]
+	if i, ok := m.run.FindAccount(name); ok {
+		found = []int{i}
+	}
+	outcome := finding.NoScore
+	switch {
+	case name == "" && bioguide == "":
+		outcome = finding.NoID
+	case len(found) == 0:
+		outcome = finding.NotInRun
+	case math.IsNaN(score):
+		outcome, found = finding.NoValue, nil
+	}
+	for _, i := range found {
+		if a := m.run.Accounts[i]; !math.IsNaN(a.Phi) {
+			m.rows[i], outcome = append(m.rows[i], m.describe(a, score, r)), superseded
+		}
+	}
+	m.outcomes = append(m.outcomes, outcome)
+	return nil
+}
+
+// describe takes a member's party and groups from the file, or else from the run.
+func (m *memberReader) describe(a model.AccountEstimate, score float64, r results.Row) member {
+	number := func(key string) float64 {
+		x, _ := table.Number(r.Text(key)) // anything else counts as 0
+		return x
+	}
+	party := cmp.Or(r.Text(accounts.PartyColumn), voteviewParties[number("party_code")], r.Text("party_code"), a.Party)
+	out := member{AccountEstimate: a, score: score, row: len(m.outcomes), standing: [3]float64{number("congress"), 0, number("nominate_number_of_votes")}}
+	if out.Party = party; a.Party != "" && strings.HasPrefix(strings.ToUpper(a.Party), strings.ToUpper(party)) {
+		out.standing[1] = 1
+	}
+	for c, column := range m.by {
+		value := cmp.Or(r.Text(column), m.run.Detail(a, column))
+		if column == accounts.PartyColumn {
+			value = party
+		}
+		out.groups, m.hasColumn[c] = append(out.groups, value), m.hasColumn[c] || value != ""
+	}
+	return out
+}
+
+// choose returns one row for each account that has any, and counts the outcomes.
+func (m *memberReader) choose(matching *finding.Matching) (members []member) {
+	for _, rows := range m.rows {
+		if len(rows) == 0 {
+			continue
+		}
+		best := slices.MaxFunc(rows, func(a, b member) int { return slices.Compare(a.standing[:], b.standing[:]) })
+		if !slices.ContainsFunc(rows, func(r member) bool { return r.standing == best.standing && r.score != best.score }) {
+			members, m.outcomes[best.row] = append(members, best), finding.Matched
+			continue
+		}
+		for _, r := range rows {
+			m.outcomes[r.row] = finding.Conflicts
+		}
+	}
+	for _, outcome := range m.outcomes {
+		matching.Rows[outcome]++
+	}
+	return members
+}

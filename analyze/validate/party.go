@@ -1,0 +1,125 @@
+package validate
+
+import (
+	"context"
+	"strings"
+
+	"github.com/perch/perch/analyze/figure"
+	"github.com/perch/perch/analyze/finding"
+	"github.com/perch/perch/analyze/results"
+	"github.com/perch/perch/analyze/stats"
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/io/table"
+)
+
+// Parties says how to read a column of party registration.
+type Parties struct {
+	Column string
+	// Left and Right hold each side's labels, in any letter case.
+	Left, Right []string
+	// Centre is the θ above which a user is predicted to be on the right.
+	Centre float64
+}
+
+type side int8
+
+const (
+	left  side = -1
+	right side = 1
+)
+
+const neitherSide finding.Outcome = "party is on neither side"
+
+// reader returns the function that finds a row's side.
+func (p Parties) reader() func(results.Row) (side, finding.Outcome, error) {
+	key, sides := table.Key(p.Column), map[string]side{}
+	for _, label := range p.Left {
+		sides[strings.ToLower(label)] = left
+	}
+	for _, label := range p.Right {
+		sides[strings.ToLower(label)] = right
+	}
+	return func(r results.Row) (side, finding.Outcome, error) {
+		label := r.Text(key)
+		if label == "" {
+			return 0, finding.NoValue, nil
+		}
+		if s, ok := sides[strings.ToLower(label)]; ok {
+			return s, finding.Matched, nil
+		}
+		return 0, neitherSide, nil
+	}
+}
+
+// Check refuses a label that is on both sides.
+func (p Parties) Check() error {
+	for _, l := range p.Left {
+		for _, r := range p.Right {
+			if strings.EqualFold(l, r) {
+				return fault.Inputf("the party %q is on both sides; give --left and --right, and keep it in one", l)
+			}
+		}
+	}
+	return nil
+}
+
+const partyRemedy = userRemedy + ", and each side's party labels with --left and --right"
+
+// UserParties measures how well θ predicts party registration.
+func UserParties(ctx context.Context, run *results.Run, in results.Input, parties Parties) (*finding.Finding, error) {
+	labelled, err := readLabels(ctx, run, in, []string{parties.Column}, parties.reader())
+	if err != nil {
+		return nil, err
+	}
+	if err := labelled.Require(1, partyRemedy); err != nil {
+		return nil, err
+	}
+	f := run.NewFinding(findingName("party", parties.Column), "Users against party registration ("+parties.Column+")", true)
+	classify(f, labelled, parties.Centre)
+	f.AddMatching(labelled.Matching)
+	return f, nil
+}
+
+// classify adds the accuracy and the AUC in each band of follows.
+func classify(f *finding.Finding, labelled *labels[side], centre float64) {
+	t := f.NewTable("accuracy", "Predicting the party from θ, by number of follows",
+		finding.Texts("follows"), finding.Counts("n", "left", "right"), finding.Interval("accuracy"), finding.Reals("majority"), finding.Interval("auc"))
+	var (
+		rows       []string
+		accuracies = figure.Layer{Mark: figure.Dots, Ink: figure.Blue, Label: "Accuracy", Size: 2.2}
+		aucs       = figure.Layer{Mark: figure.Dots, Ink: figure.Orange, Label: "AUC", Size: 2.2}
+		thetas     = map[side][]float64{}
+	)
+	for i, b := range bands {
+		thetas[left], thetas[right] = thetas[left][:0], thetas[right][:0]
+		correct := 0
+		for user, s := range labelled.all() {
+			if !b.holds(user) {
+				continue
+			}
+			if thetas[s] = append(thetas[s], float64(user.Theta)); (user.Theta > float32(centre)) == (s == right) {
+				correct++
+			}
+		}
+		lefts, rights := len(thetas[left]), len(thetas[right])
+		if lefts+rights == 0 {
+			continue
+		}
+		accuracy, auc := stats.Share(correct, lefts+rights), stats.AUC(thetas[left], thetas[right])
+		t.Add(b.name, lefts+rights, lefts, rights, accuracy, float64(max(lefts, rights))/float64(lefts+rights), auc)
+		if row := float64(len(rows)); i == 0 || !b.overlaps {
+			accuracies.Add(figure.Point{X: accuracy.Value, Y: row - 0.15, Lo: accuracy.Lo, Hi: accuracy.Hi})
+			aucs.Add(figure.Point{X: auc.Value, Y: row + 0.15, Lo: auc.Lo, Hi: auc.Hi})
+			rows = append(rows, finding.Sprintf("%s (n = %d)", b.name, lefts+rights))
+		}
+	}
+	f.Notef("A user is predicted to be on the right if θ is above %g. Zero is the average sampled user, which need not be the political centre; "+
+		"AUC needs no such cut. majority is the accuracy of always guessing the larger party. Intervals are Wilson's and DeLong's, at 95%%.", centre)
+	f.Figures = append(f.Figures, figure.Figure{
+		Name: f.Name, Caption: "How well position predicts registered party, with 95% intervals. Tossing a coin scores 0.5.",
+		Panels: []figure.Panel{{
+			X: figure.Axis{Label: "Accuracy or AUC"}, Y: figure.Axis{Label: "Follows", Rows: rows}, Height: float64(24 * max(len(rows), 2)),
+			Layers: []figure.Layer{figure.Guide(0.5), accuracies, aucs},
+		}},
+	})
+}

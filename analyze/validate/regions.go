@@ -1,0 +1,192 @@
+package validate
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/perch/perch/analyze/figure"
+	"github.com/perch/perch/analyze/finding"
+	"github.com/perch/perch/analyze/results"
+	"github.com/perch/perch/analyze/stats"
+	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/io/table"
+)
+
+// placeColumns name a place, the smallest first.
+var placeColumns = []string{"city", "county", "district", "state", "region", "place", "country"}
+
+const notSurveyed finding.Outcome = "the place is not in the survey"
+
+// Survey is a table of opinion by place.
+type Survey struct {
+	results.Input
+	// Opinion names its column. If it is "", the survey must have only one that
+	// is not a place.
+	Opinion string
+	// MinUsers is the fewest users for whom a place's median is given.
+	MinUsers int
+}
+
+type place struct {
+	// cells holds the survey's name for the place under each of its place columns.
+	cells   map[string]string
+	name    string
+	opinion float64
+	thetas  []float64
+	median  stats.Estimate
+}
+
+// gazetteer finds the survey's places.
+type gazetteer struct {
+	Survey
+	*finding.Matching
+	places []place
+	// surveyColumns are the survey's place columns, and columns those of the users' file.
+	surveyColumns, columns []string
+	byKey                  map[string]int32
+}
+
+// Regions sets the median θ of each place beside its opinion in a survey.
+func Regions(ctx context.Context, run *results.Run, in results.Input, survey Survey) (*finding.Finding, error) {
+	g := &gazetteer{Survey: survey, Matching: finding.NewMatching(survey.Path)}
+	needs := [][]string{placeColumns}
+	if survey.Opinion != "" {
+		needs = append(needs, []string{survey.Opinion})
+	}
+	if _, err := survey.Each(ctx, needs, g.add); err != nil {
+		return nil, err
+	}
+	if len(g.places) == 0 {
+		return nil, fault.Inputf("%s has no row with a place and an opinion; add them below its header", survey.Path)
+	}
+	located, err := readLabels(ctx, run, in, placeColumns, g.find)
+	if err != nil {
+		return nil, err
+	}
+	if err := located.Require(1, userRemedy+", and places as the survey does"); err != nil {
+		return nil, err
+	}
+	for user, i := range located.all() {
+		g.places[i].thetas = append(g.places[i].thetas, float64(user.Theta))
+	}
+	var places []place
+	for _, i := range g.byKey {
+		if p := g.places[i]; len(p.thetas) < survey.MinUsers {
+			g.Rows[finding.Outcome(finding.Sprintf("has fewer than %d users", survey.MinUsers))]++
+		} else {
+			p.median = stats.Median(p.thetas)
+			places = append(places, p)
+		}
+	}
+	g.Rows[finding.Matched] = len(places)
+	if err := g.Require(1, "write places alike in both files, or lower --min-users"); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(places, func(a, b place) int { return cmp.Or(cmp.Compare(a.median.Value, b.median.Value), cmp.Compare(a.name, b.name)) })
+	f := run.NewFinding(findingName("regions", g.Opinion), "Places against "+g.Opinion, true)
+	comparePlaces(f, places, g.Opinion)
+	f.AddMatching(located.Matching, g.Matching)
+	return f, nil
+}
+
+func (g *gazetteer) add(r results.Row) error {
+	if g.surveyColumns == nil {
+		g.surveyColumns = slices.DeleteFunc(slices.Clone(placeColumns), func(key string) bool { return !r.Has(key) })
+	}
+	if g.Opinion == "" {
+		others := slices.DeleteFunc(slices.Clone(r.Keys), func(key string) bool { return key == "" || slices.Contains(placeColumns, key) })
+		if len(others) != 1 {
+			return r.Errorf("say which column holds the opinion with --opinion; the columns are %s", strings.Join(r.Keys, ", "))
+		}
+		g.Opinion = others[0]
+	}
+	opinion, err := r.Number(table.Key(g.Opinion))
+	p := place{cells: map[string]string{}, opinion: opinion}
+	for _, column := range g.surveyColumns {
+		p.cells[column] = r.Text(column)
+	}
+	if math.IsNaN(opinion) || p.cells[g.surveyColumns[0]] == "" {
+		g.Rows[finding.NoValue]++
+	} else {
+		g.places = append(g.places, p)
+	}
+	return err
+}
+
+// index keys the places on the columns that both files have, which tells one
+// Portland from the other. If they share none, each file's first stands for it.
+func (g *gazetteer) index(users results.Row) error {
+	g.columns = slices.DeleteFunc(slices.Clone(g.surveyColumns), func(key string) bool { return !users.Has(key) })
+	own := g.columns
+	if len(own) == 0 {
+		own, g.columns = g.surveyColumns[:1], []string{users.Keys[table.Find(users.Keys, placeColumns...)]}
+	}
+	g.byKey = map[string]int32{}
+	for i := range g.places {
+		p := &g.places[i]
+		var names []string
+		for _, column := range own {
+			names = append(names, p.cells[column])
+		}
+		p.name = strings.Join(names, ", ")
+		other, taken := g.byKey[fold(p.name)]
+		switch {
+		case !taken:
+			g.byKey[fold(p.name)] = int32(i)
+		case g.places[other].opinion == p.opinion:
+			g.Rows[finding.Repeated]++
+		default:
+			return fault.Inputf("%s gives %s two opinions; keep one row, or give both files a column state that tells the places apart", g.Input.Path, p.name)
+		}
+	}
+	return nil
+}
+
+func (g *gazetteer) find(r results.Row) (int32, finding.Outcome, error) {
+	if g.byKey == nil {
+		if err := g.index(r); err != nil {
+			return 0, finding.NoValue, err
+		}
+	}
+	key := ""
+	for _, column := range g.columns {
+		key += fold(r.Text(column))
+	}
+	if i, ok := g.byKey[key]; ok {
+		return i, finding.Matched, nil
+	} else if key == "" {
+		return 0, finding.NoValue, nil
+	}
+	return 0, notSurveyed, nil
+}
+
+func comparePlaces(f *finding.Finding, places []place, opinion string) {
+	overall := f.NewTable("correlations", "Correlation of the places' median θ with opinion", finding.Counts("places"), finding.Interval("r"))
+	t := f.NewTable("places", "The median user of each place", finding.Texts("place"), finding.Counts("users"), finding.Interval("median"), finding.Reals("opinion"))
+	var medians, opinions []float64
+	dots, labels := figure.Layer{Mark: figure.Dots, Ink: figure.Blue}, figure.Layer{Mark: figure.Labels}
+	for _, p := range places {
+		t.Add(p.name, len(p.thetas), p.median, p.opinion)
+		medians, opinions = append(medians, p.median.Value), append(opinions, p.opinion)
+		point := figure.Point{X: p.median.Value, Y: p.opinion, Lo: p.median.Lo, Hi: p.median.Hi, Text: p.name}
+		dots.Add(point)
+		labels.Add(point)
+	}
+	overall.Add(len(places), stats.Correlation(medians, opinions))
+	f.Notef("A median's 95%% interval treats the place's users as a random sample of the people who follow these accounts there, " +
+		"who are not its voters. Each place counts once in r, whatever its size.")
+	intercept, slope := stat.LinearRegression(medians, opinions, nil, false)
+	f.Figures = append(f.Figures, figure.Figure{
+		Name: f.Name, Caption: "The median user of each place, with a 95% interval, against " + opinion + ". Places are named where there is room.",
+		Panels: []figure.Panel{{
+			X: figure.Axis{Label: "Median position (θ)"}, Y: figure.Axis{Label: figure.Naming("", opinion)}, Height: 230,
+			Layers: []figure.Layer{fittedLine(intercept, slope, floats.Min(medians), floats.Max(medians)), dots, labels},
+		}},
+	})
+}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"errors"
+	"math"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/perch/perch/orchestrate"
+)
+
+// analysisFlags are the flags of the commands that analyse a run.
+type analysisFlags struct {
+	json     bool
+	encoding string
+	centre   position
+}
+
+func (f *analysisFlags) addJSON(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the tables as JSON")
+}
+
+func (f *analysisFlags) addAll(cmd *cobra.Command) {
+	f.addJSON(cmd)
+	cmd.Flags().StringVar(&f.encoding, "encoding", "", "the files' text `encoding`, if it is not UTF-8")
+	cmd.Flags().Var(&f.centre, "centre", "the position that parts left from right (default 0)")
+}
+
+func (f *analysisFlags) analysis(cmd *cobra.Command, dir string) orchestrate.Analysis {
+	return orchestrate.Analysis{Options: options(cmd, false), Dir: dir, JSON: f.json, Encoding: f.encoding}
+}
+
+// position is a flag that holds a place on the scale.
+type position float64
+
+func (p *position) Type() string   { return "number" }
+func (p *position) String() string { return strconv.FormatFloat(float64(*p), 'g', -1, 64) }
+
+func (p *position) Set(text string) error {
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(math.Abs(x) <= 100) {
+		return errors.New("give a position on the scale, such as -0.25")
+	}
+	*p = position(x)
+	return nil
+}
