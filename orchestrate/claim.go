@@ -26,6 +26,9 @@ type claim struct {
 	fitHash  string
 	// stageTwo is nil if the job scores no users.
 	stageTwo *runfolder.StageTwo
+	// before, if not nil, runs once the folder is locked and may be had, and before
+	// anything in it changes.
+	before func(*runfolder.Record) error
 }
 
 func (c claim) sameFit(r *runfolder.Record) bool {
@@ -33,6 +36,10 @@ func (c claim) sameFit(r *runfolder.Record) bool {
 		return r.FitHash == c.fitHash
 	}
 	return r.StageOne != nil && r.StageOne.Key == c.stageOne.Key
+}
+
+func (c claim) sameJob(r *runfolder.Record) bool {
+	return c.sameFit(r) && (c.stageTwo == nil || r.StageTwo != nil && r.StageTwo.Key == c.stageTwo.Key)
 }
 
 // refusal returns an error if the claim would destroy another job's results.
@@ -54,12 +61,17 @@ func (c claim) refusal(dir string, r *runfolder.Record) error {
 
 // open locks the job's folder, and leaves in it only what the job can reuse.
 func (c claim) open(ctx context.Context, shared bool) (*runfolder.Folder, error) {
+	if live, err := liveJobs(ctx, c.config.Output.Dir); err != nil {
+		return nil, err
+	} else if len(live) > 0 {
+		return nil, stillQueued(c.config.Output.Dir)
+	}
 	folder, err := runfolder.Open(c.config.Output.Dir, shared)
 	if err != nil {
 		return nil, err
 	}
 	if err := folder.Update(ctx, func(*runfolder.Record) error { return c.apply(folder) }); err != nil {
-		folder.Close()
+		folder.Abandon()
 		return nil, err
 	}
 	return folder, nil
@@ -77,11 +89,16 @@ func (c claim) apply(folder *runfolder.Folder) (err error) {
 	if err := cmp.Or(c.refusal(folder.Dir, r), folder.Reserve(outputs...)); err != nil {
 		return err
 	}
+	if c.before != nil {
+		if err := c.before(r); err != nil {
+			return err
+		}
+	}
 
 	if !c.sameFit(r) {
 		// The record changes first, so a stop part-way leaves nothing that passes for finished.
 		*r = runfolder.Record{Status: runfolder.Unfinished, Versions: versions(nil), Outputs: r.Outputs}
-		if err := cmp.Or(folder.Save(), folder.Remove(r.Outputs...), folder.RemoveParts()); err != nil {
+		if err := cmp.Or(folder.Save(), folder.Remove(r.Outputs...), folder.RemoveParts(), folder.RemoveOrders()); err != nil {
 			return err
 		}
 		r.StageOne, r.FitHash = c.stageOne, c.fitHash
@@ -95,7 +112,10 @@ func (c claim) apply(folder *runfolder.Folder) (err error) {
 		}
 	}
 	r.Versions, r.Inputs, r.Data = versions(r.Versions), c.input.Digests, runfolder.SizeOf(c.input.Follows)
-	r.Dropped, r.Warnings = c.input.tally, slices.Clone(c.input.warnings)
+	r.Dropped = c.input.tally
+	for _, warning := range c.input.warnings {
+		r.Warn(warning)
+	}
 	if r.Config, err = json.Marshal(c.config); err != nil {
 		return err
 	}

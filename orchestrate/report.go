@@ -9,16 +9,17 @@ import (
 	"github.com/perch/perch/analyze/results"
 	"github.com/perch/perch/internal/atomicfile"
 	"github.com/perch/perch/internal/progress"
+	"github.com/perch/perch/io/fitdir"
 	"github.com/perch/perch/io/runfolder"
 	"github.com/perch/perch/model"
 )
 
 // checkFit saves what the report needs of stage one's sample, unless that is done.
-func checkFit(ctx context.Context, folder *runfolder.Folder, fit *model.Fit, sample *model.Follows) error {
-	if saved, _ := report.ReadChecks(folder.Dir, folder.Record); saved != nil || fit.Family != model.Distance {
+func checkFit(ctx context.Context, folder *runfolder.Folder, fit fitdir.Saved, sample *model.Follows) error {
+	if saved, _ := report.ReadChecks(folder.Dir, folder.Record); saved != nil || !adequacy.Applies(fit) {
 		return nil
 	}
-	checks, err := adequacy.Check(ctx, fit, sample)
+	checks, err := adequacy.Check(ctx, fit.Fit, sample)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package orchestrate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -8,11 +9,11 @@ import (
 
 	"github.com/perch/perch/internal/fault"
 	"github.com/perch/perch/internal/progress"
-	"github.com/perch/perch/io/accounts"
 	"github.com/perch/perch/io/runfolder"
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/orchestrate/config"
 	"github.com/perch/perch/stan/models"
+	"github.com/perch/perch/stan/stageone"
 )
 
 // Options are what the command line adds to a job.
@@ -21,13 +22,27 @@ type Options struct {
 	FitOnly bool
 	// Force replaces the finished results of a different job.
 	Force bool
+	// Detach returns once Slurm has the jobs. DryRun prints their scripts instead.
+	Detach, DryRun bool
 	// Out takes the summary, and Report the progress.
 	Out    io.Writer
 	Report *progress.Reporter
 }
 
+func (o Options) check(cfg *config.Config) error {
+	if (o.Detach || o.DryRun) && cfg.Executor.Kind != config.Slurm {
+		return fault.Inputf("--detach and --dry-run are for Slurm; set executor.kind: slurm, or leave them out")
+	}
+	return nil
+}
+
 // Run does the jobs in turn, having checked all of them first.
 func Run(ctx context.Context, jobs []*config.Config, options Options) error {
+	for _, cfg := range jobs {
+		if err := options.check(cfg); err != nil {
+			return err
+		}
+	}
 	if len(jobs) > 1 {
 		if err := checkJobs(ctx, jobs, options); err != nil {
 			return err
@@ -59,11 +74,15 @@ func checkJobs(ctx context.Context, jobs []*config.Config, options Options) erro
 		}
 		byFolder[dir] = cfg.File
 	}
-	options.Report = progress.New(io.Discard)
+	quiet := options
+	quiet.Report = progress.New(io.Discard)
 	for _, cfg := range jobs {
-		j, err := prepare(ctx, cfg, options)
+		j, err := prepare(ctx, cfg, quiet)
 		if record, none := runfolder.ReadRecord(cfg.Output.Dir); err == nil && none == nil {
 			err = j.claim.refusal(cfg.Output.Dir, record)
+		}
+		if err == nil {
+			_, err = j.plan.load(ctx, options.Report)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", cfg.File, err)
@@ -98,13 +117,23 @@ func prepare(ctx context.Context, cfg *config.Config, options Options) (*job, er
 	if err != nil {
 		return nil, err
 	}
-	in, err := readInput(ctx, cfg, nil, options.Report)
+	family, err := source.Family()
+	if err != nil {
+		return nil, err
+	}
+	in, err := readInput(ctx, cfg, family, nil, options.Report)
 	if err != nil {
 		return nil, err
 	}
 	in.tally.Add(model.UnobservedAccounts, len(in.Unobserved))
-	plan := &fitPlan{Config: cfg, Source: source, Table: in.accountTable(model.TooFewFollowers)}
+	plan := &fitPlan{Config: cfg, Source: source, FitOnly: options.FitOnly, Table: in.accountTable(model.TooFewFollowers)}
 	if plan.Sample, err = in.drawSample(cfg.Sample, cfg.Seed); err != nil {
+		return nil, err
+	}
+	if err := cfg.Stage1.Algorithm.Check(plan.Sample); err != nil {
+		return nil, err
+	}
+	if plan.Extras, err = readExtras(ctx, cfg, source, in.directory, plan.Sample.Accounts); err != nil {
 		return nil, err
 	}
 	var anchors config.Anchors
@@ -121,16 +150,13 @@ func prepare(ctx context.Context, cfg *config.Config, options Options) (*job, er
 
 	j := &job{plan: plan, claim: claim{config: cfg, input: in, force: options.Force, stageOne: &runfolder.StageOne{
 		Key: plan.key(), Model: cfg.Stage1.Model, Sample: runfolder.SizeOf(plan.Sample), Left: anchors.Left, Right: anchors.Right,
+		Approximate: cfg.Stage1.Algorithm == stageone.Laplace,
 	}}}
 	if !options.FitOnly {
 		j.follows = in.restrict(plan.Sample.Accounts)
 		j.claim.stageTwo = describeStageTwo(cfg, j.claim.stageOne.Key, j.follows)
 	}
 	return j, nil
-}
-
-func (in *input) accountTable(unfitted model.Status) accountTable {
-	return accountTable{in.accountRows(unfitted), in.directory.Has(accounts.PartyColumn), runfolder.DetailsOf(in.directory)}
 }
 
 // restrict returns the follows of the fitted accounts, and counts the others.
@@ -141,6 +167,20 @@ func (in *input) restrict(fitted []string) *model.Follows {
 }
 
 func (j *job) run(ctx context.Context, options Options) error {
+	// The model must prove good before anything in the folder is replaced.
+	j.claim.before = func(r *runfolder.Record) error {
+		if j.claim.sameFit(r) && r.FitHash != "" {
+			return nil
+		}
+		if j.plan.Config.Executor.Kind == config.Slurm {
+			_, err := j.plan.load(ctx, options.Report) // it is compiled where it will run
+			return err
+		}
+		return j.plan.ready(ctx, options.Report)
+	}
+	if j.plan.Config.Executor.Kind == config.Slurm {
+		return clusterJob{claim: j.claim, plan: j.plan, follows: j.follows}.run(ctx, options)
+	}
 	folder, err := j.claim.open(ctx, false)
 	if err != nil {
 		return err
@@ -152,13 +192,21 @@ func (j *job) run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	if !options.FitOnly {
-		err = finishStageTwo(ctx, j.plan.Config, saved.Fit, j.follows, folder, options.Report)
-	} else if folder.Record.Status != runfolder.Scored {
-		folder.Record.Status = runfolder.Fitted
-		err = saveRecord(folder, options.Report)
+	if options.FitOnly {
+		return concludeFit(ctx, folder, options)
 	}
-	if err != nil {
+	if err := finishStageTwo(ctx, j.plan.Config, saved, j.follows, folder, options.Report); err != nil {
+		return err
+	}
+	return conclude(ctx, folder, options)
+}
+
+// concludeFit ends a job that is stage one alone.
+func concludeFit(ctx context.Context, folder *runfolder.Folder, options Options) error {
+	if folder.Record.Status != runfolder.Scored {
+		folder.Record.Status = runfolder.Fitted
+	}
+	if err := cmp.Or(saveRecord(folder, options.Report), folder.RemoveOrders()); err != nil {
 		return err
 	}
 	return conclude(ctx, folder, options)

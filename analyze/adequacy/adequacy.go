@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/perch/perch/io/fitdir"
 	"github.com/perch/perch/model"
 )
 
@@ -39,6 +40,9 @@ type Account struct {
 
 // Strong is the SecondDimension from which one scale is a poor summary.
 const Strong = 0.25
+
+// Applies reports whether a fit has the likelihood that Check assumes.
+func Applies(fit fitdir.Saved) bool { return fit.Family == model.Distance && fit.Meta.Mismatch == "" }
 
 // Check predicts the follows from the accounts' posterior means and each user's
 // posterior mode. The sample's accounts are the fit's.
@@ -107,7 +111,7 @@ func placeUser(d *model.Draw, follows []uint32, chances []float64) float64 {
 		gradS, gradT := k-pull, 2*d.Gamma*sumPhi-theta-tilt*pull
 		infoSS, infoST, infoTT := precision, precision*tilt, 1+precision*tilt*tilt
 		for j, phi := range d.Phi {
-			p, x := model.Logistic(d.LogOdds(j, theta, beta)), 2*d.Gamma*phi
+			p, x := model.Logistic(d.Predictor(j, theta, beta)), 2*d.Gamma*phi
 			w := p * (1 - p)
 			chances[j], gradS, gradT = p, gradS-p, gradT-p*x
 			infoSS, infoST, infoTT = infoSS+w, infoST+w*x, infoTT+w*x*x

@@ -15,8 +15,8 @@ import (
 func checksSection(run *results.Run, checks *adequacy.Checks) *finding.Finding {
 	s := section("checks", "Fit to the follows")
 	switch {
-	case !isDistance(run):
-		s.Notef("Follower counts and a second dimension are checked for the distance family only, and this fit's is %s.", run.Fit.Family)
+	case !adequacy.Applies(run.Fit):
+		s.Notef("Follower counts and a second dimension are checked for the published likelihood only, and this fit has another.")
 		return s
 	case run.Record.StageOne == nil:
 		s.Notef("This folder was scored against a fit made elsewhere. It lacks that fit's sample, so it cannot check follower counts or a second dimension.")

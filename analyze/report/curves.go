@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"slices"
 
 	"github.com/perch/perch/analyze/figure"
@@ -24,23 +25,35 @@ func exemplars(run *results.Run) (indexes []int) {
 	return indexes
 }
 
+// chanceOfAny returns the chance of a follow, or of a count above 0, at average interest.
+func chanceOfAny(family model.Family, d *model.Draw, j int, theta float64) float64 {
+	predictor := d.Predictor(j, theta, d.MuBeta)
+	if family == model.Counts {
+		return -math.Expm1(-d.Dispersion * model.Softplus(predictor-math.Log(d.Dispersion)))
+	}
+	return model.Logistic(predictor)
+}
+
 func curvesSection(run *results.Run) *finding.Finding {
 	const mostDraws = 400
 	s := section("curves", "The chance of a follow")
-	if !isDistance(run) {
-		s.Notef("The chance of a follow is drawn for the distance family only, and this fit's is %s.", run.Fit.Family)
+	if run.Fit.Meta.Mismatch != "" {
+		s.Notef("This model has a likelihood of its own, so perch cannot draw its curves.")
 		return s
 	}
 	x, draws := span(run.Fitted()), model.Thin(run.Fit.Draws, mostDraws)
 	x.Label, x.Min, x.Max = "User's position (θ)", x.Min-1, x.Max+1
 	panel, chances := figure.Panel{X: x, Y: figure.Axis{Label: "Probability of following"}}, make([]float64, len(draws))
+	if run.Fit.Family == model.Counts {
+		panel.Y.Label = "Probability of a count above 0"
+	}
 	for side, j := range exemplars(run) {
 		line := []figure.Layer{{Mark: figure.Line, Ink: figure.Blue}, {Mark: figure.Dashes, Ink: figure.Vermilion}}[side]
 		line.Label = run.Fit.Accounts[j].Name
 		band := figure.Layer{Mark: figure.Band, Ink: line.Ink}
 		for _, theta := range steps(x) {
 			for d := range draws {
-				chances[d] = model.Logistic(draws[d].LogOdds(j, theta, draws[d].MuBeta))
+				chances[d] = chanceOfAny(run.Fit.Family, &draws[d], j, theta)
 			}
 			chance := stats.OfDraws(chances)
 			band.Add(figure.Point{X: theta, Y: chance.Value, Lo: chance.Lo, Hi: chance.Hi})

@@ -42,7 +42,9 @@ func methodsSection(run *results.Run, s settings) *finding.Finding {
 	var text []string
 	say := func(format string, args ...any) { text = append(text, finding.Sprintf(format, args...)) }
 	say("We estimated ideology with perch %s, from %d follows of %d accounts by %d users.", r.Versions["perch"], r.Data.Follows, r.Data.Accounts, r.Data.Users)
-	if isDistance(run) {
+	if run.Fit.Meta.Mismatch != "" {
+		say("We used our own variant of the spatial following model of Barberá (2015),")
+	} else if run.Fit.Family == model.Distance {
 		say("In the spatial following model of Barberá (2015), user i follows account j with log odds α(j) + β(i) − γ (θ(i) − φ(j))²,")
 	} else {
 		say("We used the %s family of the spatial following model of Barberá (2015), whose linear predictor for user i and account j is α(j) + β(i) − γ (θ(i) − φ(j))²,", run.Fit.Family)
@@ -65,7 +67,7 @@ func methodsSection(run *results.Run, s settings) *finding.Finding {
 
 func describeStageOne(run *results.Run, s settings) []string {
 	one := run.Record.StageOne
-	if one == nil || one.Diagnostics == nil {
+	if one == nil {
 		return []string{finding.Sprintf("The positions of %d accounts came from a saved fit.", len(run.Fit.Accounts))}
 	}
 	who := finding.Sprintf("%d users", one.Sample.Users)
@@ -74,8 +76,8 @@ func describeStageOne(run *results.Run, s settings) []string {
 	}
 	text := []string{finding.Sprintf("We fitted the %s model with CmdStan %s to %s and the %d accounts that at least %d of them follow.",
 		filepath.Base(one.Model), run.Record.Versions["cmdstan"], who, one.Sample.Accounts, max(s.Sample.MinFollowers, 1))}
-	if d := one.Diagnostics; run.Fit.Chains == 0 {
-		text = append(text, finding.Sprintf("We took %d draws from an approximation to its posterior.", len(run.Fit.Draws)))
+	if d := one.Diagnostics; d == nil {
+		text = append(text, finding.Sprintf("We took %d draws from a Laplace approximation to its posterior.", len(run.Fit.Draws)))
 	} else {
 		text = append(text, finding.Sprintf("We ran %d chains of %d draws (R-hat at most %.3f, bulk ESS at least %d, %d divergences).",
 			d.Chains, d.Draws, d.MaxRhat, int(d.MinBulkESS), d.Divergences))

@@ -13,7 +13,6 @@ import (
 	"github.com/perch/perch/analyze/finding"
 	"github.com/perch/perch/analyze/results"
 	"github.com/perch/perch/io/runfolder"
-	"github.com/perch/perch/model"
 )
 
 // Report is all that the page shows.
@@ -78,5 +77,3 @@ func (r *Report) Figures() []figure.Figure {
 }
 
 func section(name, title string) *finding.Finding { return &finding.Finding{Name: name, Title: title} }
-
-func isDistance(run *results.Run) bool { return run.Fit.Family == model.Distance }

@@ -17,12 +17,14 @@ type trust string
 const (
 	sound    trust = "sound"
 	doubtful trust = "doubtful"
+	preview  trust = "preview"
 	unsound  trust = "unsound"
 )
 
 var headlines = map[trust]string{
 	sound:    "This fit can be trusted",
 	doubtful: "Use this fit with care",
+	preview:  "Do not publish this fit: it is an approximate preview, with no chains to check",
 	unsound:  "Do not use this fit: it did not converge",
 }
 
@@ -58,7 +60,7 @@ func judge(run *results.Run, s settings, checks *adequacy.Checks) verdict {
 	}
 	if run.Record.ScoresKey() != "" {
 		statuses := run.Record.StageTwo.Statuses
-		v.notef("%d of %d users have the status ok.", statuses[model.OK.String()], run.Record.Data.Users)
+		v.notef("%d of %d users were scored within the sampler's limits.", statuses[model.OK.String()]+statuses[model.Approximate.String()], run.Record.Data.Users)
 		if n := statuses[model.NotConverged.String()]; 100*n > run.Record.Data.Users {
 			v.warnf("The sampler missed its limits for %d users. Set stage2.method to quadrature.", n)
 		}
@@ -82,8 +84,8 @@ func (v *verdict) judgeChains(run *results.Run, s settings) {
 		}
 	}
 	switch {
-	case run.Fit.Chains == 0 && d != nil:
-		v.warnf("The accounts' posterior is an approximation, with no chains to check. Sample it before publishing intervals.")
+	case run.Fit.Meta.Approximate:
+		v.Trust = preview
 	case run.Fit.Chains == 0:
 		v.warnf("The fit was made elsewhere and its chains are not known, so perch cannot check that they converged.")
 	case d != nil:

@@ -97,9 +97,11 @@ func (r *Run) NewFinding(name, title string, usesUsers bool) *finding.Finding {
 	return f
 }
 
-// Caution tells the readers of a finding if the run's fit missed its limits.
+// Caution tells the readers of a finding if the run's fit missed its limits, or is a preview.
 func (r *Run) Caution(f *finding.Finding) {
 	if shortfall := r.Fit.Meta.Shortfall; shortfall != "" {
 		f.Notef("Do not rely on these numbers: the fit in %s did not converge (%s).", filepath.Base(r.Dir), shortfall)
+	} else if r.Fit.Meta.Approximate {
+		f.Notef("These numbers are approximate: the fit in %s is a Laplace preview.", filepath.Base(r.Dir))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/perch/perch/internal/atomicfile"
 	"github.com/perch/perch/internal/fault"
 	"github.com/perch/perch/io/accounts"
 )
@@ -34,6 +35,11 @@ func DetailsOf(d *accounts.Directory) Details {
 		details[entry.Name] = cells
 	}
 	return details
+}
+
+// WriteDetails saves the account table's cells, for analyses that have only the folder.
+func (f *Folder) WriteDetails(details Details) error {
+	return atomicfile.WriteJSON(f.Path(DetailsFile), details)
 }
 
 // Claim makes the names ready to be written: reserved, recorded, and in a folder.
