@@ -23,7 +23,7 @@ var (
 type day int32
 
 const (
-	undated    day = math.MinInt32
+	undated     day = math.MinInt32
 	secondsADay     = 24 * 60 * 60
 )
 

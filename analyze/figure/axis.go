@@ -63,8 +63,8 @@ func (a Axis) apply(to *plot.Axis, data extent, length vg.Length) {
 		to.Tick.Marker, to.Tick.Length, to.Width = ticks, 0, 0
 		return
 	case a.Scale == Log:
-		to.Min, to.Max, to.Scale = max(data.lo, 1e-3)/1.2, max(data.hi, 2*data.lo, 1)*1.2, plot.LogScale{}
-		to.Tick.Marker = logTicks(to.Min, to.Max)
+		lo, hi := max(data.lo, 1e-3)/1.2, max(data.hi, 2*data.lo, 1)*1.2
+		to.Min, to.Max, to.Tick.Marker = math.Log10(lo), math.Log10(hi), logTicks(lo, hi)
 		return
 	case a.Min != a.Max:
 		to.Min, to.Max = a.Min, a.Max
@@ -74,6 +74,15 @@ func (a Axis) apply(to *plot.Axis, data extent, length vg.Length) {
 		to.Min, to.Max = data.lo-margin*(data.hi-data.lo), data.hi+margin*(data.hi-data.lo)
 	}
 	to.Tick.Marker = a.evenTicks(to.Min, to.Max, max(float64(length)/pointsPerTick, 4))
+}
+
+// placing returns where a value lies, given where the axis's own units do. A log
+// axis counts in logs, since plot.LogScale shrinks a panel to misplace its label.
+func (a Axis) placing(place func(float64) vg.Length) func(float64) vg.Length {
+	if a.Scale == Log {
+		return func(v float64) vg.Length { return place(math.Log10(v)) }
+	}
+	return place
 }
 
 // evenTicks returns about so many ticks, a round step apart.
@@ -107,7 +116,7 @@ func logTicks(lo, hi float64) (ticks plot.ConstantTicks) {
 	for power := math.Floor(math.Log10(lo)); power <= math.Log10(hi); power++ {
 		for _, multiple := range multiples {
 			if v := multiple * math.Pow(10, power); v >= lo && v <= hi {
-				ticks = append(ticks, plot.Tick{Value: v, Label: strconv.FormatFloat(v, 'f', max(0, -int(power)), 64)})
+				ticks = append(ticks, plot.Tick{Value: math.Log10(v), Label: strconv.FormatFloat(v, 'f', max(0, -int(power)), 64)})
 			}
 		}
 	}

@@ -18,16 +18,15 @@ type painter struct {
 
 // Plot implements plot.Plotter.
 func (p *Panel) Plot(c draw.Canvas, axes *plot.Plot) {
-	on := painter{Canvas: c}
-	on.x, on.y = axes.Transforms(&c)
+	x, y := axes.Transforms(&c)
+	on := painter{Canvas: c, x: p.X.placing(x), y: p.Y.placing(y)}
 	for row := range p.Y.Rows {
-		y := on.y(float64(row))
-		c.StrokeLine2(pen(Grey.faded(0.18), 0.4), c.Min.X, y, c.Max.X, y)
+		c.StrokeLine2(pen(Grey.faded(0.18), 0.4), c.Min.X, y(float64(row)), c.Max.X, y(float64(row)))
 	}
 	for _, layer := range p.Layers {
 		if layer.Mark == Diagonal {
 			lo, hi := max(axes.X.Min, axes.Y.Min), min(axes.X.Max, axes.Y.Max)
-			c.StrokeLines(guidePen, []vg.Point{on.at(lo, lo), on.at(hi, hi)})
+			c.StrokeLine2(guidePen, x(lo), y(lo), x(hi), y(hi))
 		} else if len(layer.Points) > 0 {
 			on.paint(layer)
 		}
@@ -106,6 +105,7 @@ func (on *painter) dots(l Layer) {
 		default:
 			bars.Move(on.at(p.Lo, p.Y))
 			bars.Line(on.at(p.Hi, p.Y))
+			on.taken = append(on.taken, vg.Rectangle{Min: on.at(p.Lo, p.Y), Max: on.at(p.Hi, p.Y)})
 		}
 	}
 	if len(bars) > 0 {
@@ -120,7 +120,7 @@ func (on *painter) dots(l Layer) {
 	}
 }
 
-// label writes text on the first side of a point where it covers no dot and no
+// label writes text on the first side of a point where it covers no dot, bar or
 // other label. If there is none, it writes nothing.
 func (on *painter) label(point vg.Point, text string) {
 	const gap = 3.5
@@ -149,6 +149,7 @@ func (l Layer) swatch(c draw.Canvas, centre vg.Point) {
 	reach := vg.Point{X: 5, Y: 3.5}
 	switch l.Mark {
 	case Line, Dashes:
+		l.Size = 0 // a hairline would not show its colour
 		c.StrokeLine2(l.pen(), centre.X-6, centre.Y, centre.X+6, centre.Y)
 	case Notches:
 		c.StrokeLine2(l.pen(), centre.X, centre.Y-4, centre.X, centre.Y+4)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/perch/perch/analyze/figure"
 	"github.com/perch/perch/analyze/finding"
@@ -29,6 +30,14 @@ func (g group) phis() (phis []float64) {
 }
 
 func (g group) median() float64 { return stats.Middle(g.phis()) }
+
+// lateness is 1 for a group of leftovers, which is shown last.
+func (g group) lateness() int {
+	if g.name == "" || strings.Contains(strings.ToLower(g.name), "other") {
+		return 1
+	}
+	return 0
+}
 
 // groupBy returns the groups, the largest first. Those beyond the most are joined.
 func groupBy(accounts []model.AccountEstimate, most int, key func(model.AccountEstimate) string) (groups []group) {
@@ -122,6 +131,7 @@ func partyFigure(run *results.Run, inks map[string]figure.Ink) figure.Figure {
 		"A party is blue or orange if four in five of its accounts lie on that side of zero."}
 	fitted, column := run.Fitted(), typeColumn(run)
 	types := groupBy(fitted, mostTypes, func(a model.AccountEstimate) string { return run.Detail(a, column) })
+	slices.SortStableFunc(types, func(a, b group) int { return a.lateness() - b.lateness() })
 	for _, kind := range types {
 		parties := groupBy(kind.accounts, mostParties, partyOf)
 		slices.SortStableFunc(parties, func(a, b group) int { return cmp.Compare(a.median(), b.median()) })

@@ -56,7 +56,7 @@ func judge(run *results.Run, s settings, checks *adequacy.Checks) verdict {
 		v.warnf("A second dimension is strong: the pattern of follows that the scale leaves unexplained is %.0f%% as strong as the one it explains. "+
 			"One scale is a partial summary of these accounts; see “Fit to the follows”.", 100*checks.SecondDimension)
 	} else if checks != nil {
-		v.notef("One dimension carries the follows: the strongest pattern left over is %.0f%% as strong as the scale's.", 100*checks.SecondDimension)
+		v.notef("No second dimension is strong: the strongest pattern left over is %.0f%% as strong as the scale's.", 100*checks.SecondDimension)
 	}
 	if run.Record.ScoresKey() != "" {
 		statuses := run.Record.StageTwo.Statuses

@@ -169,7 +169,7 @@ func partyLayers(members []member) (order []string, layers map[string]figure.Lay
 
 func memberFigure(name, score string, all []member, groups map[string][]member) figure.Figure {
 	const named = 5
-	out := figure.Figure{Name: name, Caption: "Each account's position and 95% interval against " + score + ", with the least-squares line. The largest outliers are named."}
+	out := figure.Figure{Name: name, Caption: "Each account's position and 95% interval against " + score + ", with the least-squares line. The largest outliers are named where there is room."}
 	order, layers := partyLayers(all)
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		members, intercept, slope := byResidual(groups[group])

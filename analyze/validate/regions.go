@@ -88,7 +88,9 @@ func Regions(ctx context.Context, run *results.Run, in results.Input, survey Sur
 	if err := g.Require(1, "write places alike in both files, or lower --min-users"); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(places, func(a, b place) int { return cmp.Or(cmp.Compare(a.median.Value, b.median.Value), cmp.Compare(a.name, b.name)) })
+	slices.SortFunc(places, func(a, b place) int {
+		return cmp.Or(cmp.Compare(a.median.Value, b.median.Value), cmp.Compare(a.name, b.name))
+	})
 	f := run.NewFinding(findingName("regions", g.Opinion), "Places against "+g.Opinion, true)
 	comparePlaces(f, places, g.Opinion)
 	f.AddMatching(located.Matching, g.Matching)

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/perch/perch/internal/testkit"
+	"github.com/perch/perch/model"
+)
+
+func analysisSmallJob(t *testing.T) (dir string, flags []string) {
+	t.Helper()
+	world := model.Simulate(model.Population{Accounts: 16, MeanFollows: 6, InterestSD: 0.6, Seed: 1})
+	dir = filepath.Join(t.TempDir(), "run")
+	return dir, append(analysisWave(t, world, &world.Truth, 800, 0, 1, rand.New(rand.NewPCG(1, 2))), "--out", dir)
+}
+
+func TestReportOfARun(t *testing.T) {
+	dir, flags := analysisSmallJob(t)
+	job := func(more ...string) { analysisExit(t, 0, slices.Concat([]string{"run"}, flags, more)...) }
+	page := func() string { return testkit.ReadFile(t, dir, "report.html") }
+	exists := func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	}
+	job()
+	first := page()
+	analysisContains(t, first, "This fit can be trusted", "No second dimension is strong", ">Senators</text>", "Observed followers", "Chain 2", "We ran 2 chains")
+	if found := regexp.MustCompile(`private\d|NaN|src=|href="[^#]|url\(|` + regexp.QuoteMeta(filepath.Dir(dir))).FindString(first); found != "" {
+		t.Errorf("the report holds %q", found)
+	}
+
+	testkit.Must(t, os.Remove(filepath.Join(dir, "report.html")))
+	analysisExit(t, 0, "report", dir, "--format", "svg,pdf")
+	if page() != first {
+		t.Error("the report that is rebuilt from the folder differs from the run's")
+	}
+	analysisContains(t, testkit.ReadFile(t, dir, "figures", "accounts.pdf")[:8], "%PDF")
+
+	analysisExit(t, 0, "echo", dir, "--interactions", flags[1])
+	analysisContains(t, page(), "Echo chambers</h2>", "fitted to these same interactions")
+	if !exists("figures/echo-heatmap.svg") {
+		t.Error("the saved figures lack the new one")
+	}
+	job("--set", "stage2.method=quadrature")
+	analysisContains(t, page(), "“Echo chambers” was computed from earlier scores", "by numerical integration")
+	if !exists("analyses/echo-summary.csv") || exists("figures/echo-heatmap.svg") {
+		t.Error("new scores should keep an analysis's tables, and drop its figures")
+	}
+	theirs := testkit.WriteFile(t, dir, "analyses/notes.csv", "mine")
+	job("--force", "--set", "stage2.draws=50")
+	if exists("analyses/echo-summary.csv") || testkit.ReadFile(t, theirs) != "mine" {
+		t.Error("--force should remove the stale analysis, and nothing else")
+	}
+}
+
+func TestReportOfAFitThatDidNotConverge(t *testing.T) {
+	dir, flags := analysisSmallJob(t)
+	analysisExit(t, exitNotConverged, append([]string{"run", "--set", "stage1.draws=40", "--set", "stage1.retries=0", "--set", "anchors.left=D"}, flags...)...)
+	analysisContains(t, testkit.ReadFile(t, dir, "report.html"), "Do not use this fit", "bulk ESS of", "all on one side", "No users have been scored")
+}
+
+func TestReportOfAForeignFit(t *testing.T) {
+	follows := analysisFile(t, "follows.csv", "user,account\nu1,Ada\nu1,Ben\nu2,Flo\nu3,Di\n")
+	for meta, want := range map[string]string{
+		`"family": "distance"`:                      "its chains are not known",
+		`"family": "distance", "chains": 2`:         "It lacks that fit&#39;s sample",
+		`"family": "distance", "approximate": true`: "it is an approximate preview",
+		`"family": "counts"`:                        "Probability of a count above 0",
+	} {
+		fit, dir := t.TempDir(), filepath.Join(t.TempDir(), "run")
+		analysisFit(t, fit, meta, analysisAccounts)
+		analysisExit(t, 0, "score", "--fit", fit, "--follows", follows, "--out", dir, "--set", "output.format=parquet")
+		page := testkit.ReadFile(t, dir, "report.html")
+		if analysisContains(t, page, want, "3 users have a position"); strings.Contains(page, "NaN") {
+			t.Errorf("the report for %s holds NaN", meta)
+		}
+	}
+}
