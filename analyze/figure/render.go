@@ -2,6 +2,7 @@ package figure
 
 import (
 	"bytes"
+	"image/color"
 
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
@@ -27,16 +28,25 @@ func (f *Figure) SVG(width Width) ([]byte, error) {
 func (f *Figure) PDF(width Width) ([]byte, error) {
 	l := f.layOut(width)
 	canvas := vgpdf.New(l.width, l.height)
-	l.draw(outlined{canvas})
+	l.draw(pdfCanvas{canvas})
 	var out bytes.Buffer
 	_, err := canvas.WriteTo(&out)
 	return out.Bytes(), err
 }
 
-// outlined draws letters as shapes, since vgpdf garbles all text beyond ASCII.
-type outlined struct{ vg.Canvas }
+// pdfCanvas makes vgpdf draw what vgsvg does.
+type pdfCanvas struct{ vg.Canvas }
 
-func (o outlined) FillString(face font.Face, at vg.Point, text string) {
+// SetColor keeps a faded colour from darkening: vgpdf takes RGBA as not premultiplied.
+func (o pdfCanvas) SetColor(c color.Color) {
+	if straight, ok := c.(color.NRGBA); ok {
+		c = color.RGBA(straight)
+	}
+	o.Canvas.SetColor(c)
+}
+
+// FillString draws letters as shapes, since vgpdf garbles all text beyond ASCII.
+func (o pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 	const em = fixed.Int26_6(2048)
 	var (
 		buffer sfnt.Buffer

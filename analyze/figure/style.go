@@ -3,14 +3,13 @@ package figure
 import (
 	"image/color"
 	"strings"
+	"unicode"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-
-	"github.com/perch/perch/internal/plain"
 )
 
 // Sizes of type, in points.
@@ -37,7 +36,12 @@ func pen(c color.Color, width vg.Length, dashes ...vg.Length) draw.LineStyle {
 // shorten makes a name from the data one short line of text.
 func shorten(name string) string {
 	const longest = 26
-	letters := []rune(strings.Join(strings.Fields(plain.Text(name)), " "))
+	letters := []rune(strings.Join(strings.Fields(name), " "))
+	for i, letter := range letters {
+		if !unicode.IsGraphic(letter) && !unicode.Is(unicode.Cf, letter) { // XML forbids some of these
+			letters[i] = unicode.ReplacementChar
+		}
+	}
 	if len(letters) > longest {
 		letters = append(letters[:longest-1], '…')
 	}

@@ -56,7 +56,7 @@ func checksSection(run *results.Run, checks *adequacy.Checks) *finding.Finding {
 	}
 	s.Figures = []figure.Figure{{
 		Name: "followers", Panels: []figure.Panel{panel("In all", totals), panel("By the users' position", thirds...)},
-		Caption: "Each account's followers among the sampled users, against the model's prediction. Any working fit matches the totals. " +
+		Caption: "Each account's followers among the sampled users, against the model's prediction. Any working fit comes close to the totals. " +
 			"The counts within each third of the users test the shape of the follow curves.",
 	}}
 	return s
