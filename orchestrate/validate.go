@@ -98,7 +98,7 @@ func Validate(ctx context.Context, a Analysis, v Validation) error {
 	add(v.Voters != "", withParties(func(run *results.Run, parties validate.Parties) (*finding.Finding, error) {
 		return validate.Voters(ctx, run, a.input(v.Profiles), a.input(v.Voters), parties, v.WriteMatches)
 	}))
-	if len(studies) == 0 {
+	if len(studies) == 0 { // a flag was given an empty name
 		return fault.Inputf("nothing to validate against; give --accounts, --users, --regions with --survey, or --profiles with --voters")
 	}
 	return a.conduct(ctx, []string{v.Accounts, v.Users, v.Regions, v.Survey, v.Profiles, v.Voters}, studies...)

@@ -24,7 +24,7 @@ func check(t *testing.T, share float64) (*Checks, []float64) {
 	for range 3000 {
 		theta, beta, other := rng.NormFloat64(), d.MuBeta+d.SigmaBeta*rng.NormFloat64(), rng.NormFloat64()
 		for j := range second {
-			if rng.Float64() < model.Logistic(d.Predictor(j, theta, beta)-share*d.Gamma*math.Pow(other-second[j], 2)) {
+			if gap := other - second[j]; rng.Float64() < model.Logistic(d.Predictor(j, theta, beta)-share*d.Gamma*gap*gap) {
 				f.Edges = append(f.Edges, uint32(j))
 			}
 		}

@@ -62,10 +62,11 @@ func Measure(ctx context.Context, run *results.Run, in results.Input, centre flo
 	}
 	n := &network{run: run, users: users, centre: centre}
 	t := &tally{byTopic: map[string]*mixing{}, byDay: map[topicDay]*mixing{}, tiles: map[[2]int]float64{}}
-	matching := finding.NewMatching(in.Path)
+	matching, topics := finding.NewMatching(in.Path), results.Spellings{}
 	digest, err := in.Each(ctx, [][]string{retweeterColumns, authorColumns}, func(r results.Row) error {
 		i, outcome, err := n.read(r)
 		if matching.Rows[outcome]++; outcome == finding.Matched {
+			i.topic = topics.Of(i.topic)
 			t.add(n, i)
 			n.link(i.edge)
 		}

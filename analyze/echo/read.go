@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	retweeterColumns = []string{"retweeter", "retweeter_id", "user", "source", "from", "from_id", "user_id", "screen_name"}
+	retweeterColumns = []string{"retweeter", "retweeter_id", "user", "user_id", "screen_name", "source", "from", "from_id"}
 	authorColumns    = []string{"author", "retweeted", "retweeted_id", "account", "target", "to", "to_id", "retweet_user_id", "retweet_screen_name", "author_id"}
 	countColumns     = []string{"count", "weight", "multiplicity", "n"}
 	topicColumns     = []string{"topic", "hashtag"}
@@ -56,7 +56,7 @@ func (n *network) read(r results.Row) (i interaction, outcome finding.Outcome, e
 	case count == 0:
 		return i, "has a count of 0", nil
 	}
-	return interaction{edge{from, to, count}, strings.ToLower(r.Text(topicColumns...)), date}, finding.Matched, nil
+	return interaction{edge{from, to, count}, r.Text(topicColumns...), date}, finding.Matched, nil
 }
 
 func readCount(r results.Row) (float64, error) {

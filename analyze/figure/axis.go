@@ -36,7 +36,7 @@ func (p *Panel) extents() (x, y extent) {
 			case layer.Mark == Tiles:
 				x.cover(point.X + layer.Size)
 				y.cover(point.Y + layer.Size)
-			case point.Lo == point.Hi:
+			case point.Lo == point.Hi, layer.Mark == Labels:
 			case layer.Mark == Dots:
 				x.cover(point.Lo, point.Hi)
 			default:

@@ -23,8 +23,9 @@ const (
 	padding, gutter vg.Length = 4, 14
 	keyLine         vg.Length = 12
 	titleLine       vg.Length = 15
-	// RowHeight gives a named row the room for its name.
-	RowHeight = 11
+	largestSquare   vg.Length = 260
+	// rowHeight gives a named row the room for its name.
+	rowHeight vg.Length = 11
 )
 
 // layout places a figure's parts, measuring down from its top left corner.
@@ -69,7 +70,7 @@ func (f *Figure) layOut(width Width) *layout {
 		p.left, p.right, p.top, p.dataLeft = left+indent-p.dataLeft, left+cell, top, left+indent
 		height := panel.height(cell)
 		if panel.Square {
-			height = min(cell-indent, 260)
+			height = min(cell-indent, largestSquare)
 			shift := (cell - indent - height) / 2
 			p.left, p.dataLeft, p.right = p.left+shift, p.dataLeft+shift, p.right-shift
 		}
@@ -87,7 +88,7 @@ func (p *Panel) height(width vg.Length) vg.Length {
 	case p.Height > 0:
 		return vg.Length(p.Height)
 	case p.Y.Rows != nil:
-		return vg.Length(RowHeight * len(p.Y.Rows))
+		return rowHeight * vg.Length(max(len(p.Y.Rows), 4))
 	}
 	return 90 + width/5
 }
@@ -99,8 +100,13 @@ func (p *Panel) measure(width vg.Length) placedPanel {
 	if p.Y.Rows != nil {
 		width -= 80
 	}
-	p.X.apply(&axes.X, x, width-30)
-	p.Y.apply(&axes.Y, y, p.height(width))
+	across, up := width-30, p.height(width)
+	if p.Square {
+		across = min(across, largestSquare)
+		up = across
+	}
+	p.X.apply(&axes.X, x, across)
+	p.Y.apply(&axes.Y, y, up)
 	axes.BackgroundColor = nil
 	axes.Add(p)
 	data := axes.DataCanvas(draw.NewCanvas(&recorder.Canvas{}, 500, 500))
@@ -133,7 +139,7 @@ func (l *layout) placeKey(panels []Panel) {
 func (l *layout) draw(on vg.Canvas) {
 	c := draw.NewCanvas(on, l.width, l.height)
 	c.SetColor(color.White)
-	c.Fill(c.Rectangle.Path())
+	c.Fill(c.Path())
 	style := textStyle(tickSize)
 	style.YAlign = draw.YCenter
 	for _, entry := range l.key {

@@ -47,6 +47,9 @@ func (on *painter) paint(l Layer) {
 			path = append(path, on.at(p.X, p.Y))
 		}
 		on.StrokeLines(l.pen(), on.ClipLinesXY(path)...)
+		if len(path) == 2 {
+			on.keepClear(path[0], path[1])
+		}
 	case Band:
 		var outline []vg.Point
 		for _, p := range l.Points {
@@ -60,6 +63,15 @@ func (on *painter) paint(l Layer) {
 		for _, p := range l.Points {
 			on.single(l, p)
 		}
+	}
+}
+
+// keepClear keeps labels off a straight line.
+func (on *painter) keepClear(from, to vg.Point) {
+	const steps = 100
+	for i := range steps + 1 {
+		point := from.Add(to.Sub(from).Scale(vg.Length(i) / steps))
+		on.taken = append(on.taken, vg.Rectangle{Min: point, Max: point})
 	}
 }
 
@@ -120,26 +132,26 @@ func (on *painter) dots(l Layer) {
 	}
 }
 
-// label writes text on the first side of a point where it covers no dot, bar or
-// other label. If there is none, it writes nothing.
+// label writes text at the nearest place round a point where it covers no dot, bar
+// or other label, with a line to the point. If there is none, it writes nothing.
 func (on *painter) label(point vg.Point, text string) {
-	const gap = 3.5
 	style := textStyle(noteSize)
-	w, h := style.Width(text), vg.Length(noteSize)
-	for _, offset := range []vg.Point{
-		{X: gap, Y: -h / 2}, {X: -gap - w, Y: -h / 2}, {X: -w / 2, Y: gap}, {X: -w / 2, Y: -gap - h},
-		{X: 0, Y: gap}, {X: -w, Y: gap}, {X: 0, Y: -gap - h}, {X: -w, Y: -gap - h},
-	} {
-		corner := point.Add(offset)
-		box := vg.Rectangle{Min: corner.Sub(vg.Point{Y: 1}), Max: corner.Add(vg.Point{X: w, Y: h + 1})}
-		covers := func(r vg.Rectangle) bool {
-			return r.Min.X < box.Max.X && box.Min.X < r.Max.X && r.Min.Y < box.Max.Y && box.Min.Y < r.Max.Y
-		}
-		if on.Contains(box.Min) && on.Contains(box.Max) && !slices.ContainsFunc(on.taken, covers) {
-			style.YAlign = draw.YCenter
-			on.FillText(style, corner.Add(vg.Point{Y: h / 2}), text)
-			on.taken = append(on.taken, box)
-			return
+	style.XAlign, style.YAlign = draw.XCenter, draw.YCenter
+	half := vg.Point{X: style.Width(text)/2 + 1, Y: noteSize/2 + 1}
+	for _, gap := range []vg.Length{5, 10, 16} {
+		for _, side := range []vg.Point{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {X: -1, Y: 1}, {X: 1, Y: -1}, {X: 1, Y: 1}, {X: -1, Y: -1}} {
+			edge := point.Add(side.Scale(gap))
+			centre := edge.Add(vg.Point{X: side.X * half.X, Y: side.Y * half.Y})
+			box := vg.Rectangle{Min: centre.Sub(half), Max: centre.Add(half)}
+			covers := func(r vg.Rectangle) bool {
+				return r.Min.X < box.Max.X && box.Min.X < r.Max.X && r.Min.Y < box.Max.Y && box.Min.Y < r.Max.Y
+			}
+			if on.Contains(box.Min) && on.Contains(box.Max) && !slices.ContainsFunc(on.taken, covers) {
+				on.StrokeLines(pen(Black.opaque(), 0.3), []vg.Point{point, edge})
+				on.FillText(style, centre, text)
+				on.taken = append(on.taken, box)
+				return
+			}
 		}
 	}
 }

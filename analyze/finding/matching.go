@@ -49,7 +49,7 @@ func (m *Matching) Require(fewest int, remedy string) error {
 	for _, outcome := range m.outcomes() {
 		counts = append(counts, Sprintf("%s: %d", outcome, m.Rows[outcome]))
 	}
-	return fault.Inputf("%s: the analysis needs at least %d rows to match (%s); %s", m.Path, fewest, strings.Join(counts, "; "), remedy)
+	return fault.Inputf("%s: too few rows match (%s), since this takes at least %d; %s", m.Path, strings.Join(counts, "; "), fewest, remedy)
 }
 
 // AddMatching adds the table of what became of each file's rows.

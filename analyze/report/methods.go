@@ -42,11 +42,12 @@ func methodsSection(run *results.Run, s settings) *finding.Finding {
 	var text []string
 	say := func(format string, args ...any) { text = append(text, finding.Sprintf(format, args...)) }
 	say("We estimated ideology with perch %s, from %d follows of %d accounts by %d users.", r.Versions["perch"], r.Data.Follows, r.Data.Accounts, r.Data.Users)
-	if run.Fit.Meta.Mismatch != "" {
+	switch {
+	case run.Fit.Meta.Mismatch != "":
 		say("We used our own variant of the spatial following model of Barberá (2015),")
-	} else if run.Fit.Family == model.Distance {
+	case run.Fit.Family == model.Distance:
 		say("In the spatial following model of Barberá (2015), user i follows account j with log odds α(j) + β(i) − γ (θ(i) − φ(j))²,")
-	} else {
+	default:
 		say("We used the %s family of the spatial following model of Barberá (2015), whose linear predictor for user i and account j is α(j) + β(i) − γ (θ(i) − φ(j))²,", run.Fit.Family)
 	}
 	say("where θ and φ are positions, α is popularity and β is political interest.")

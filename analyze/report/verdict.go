@@ -8,6 +8,7 @@ import (
 	"github.com/perch/perch/analyze/adequacy"
 	"github.com/perch/perch/analyze/finding"
 	"github.com/perch/perch/analyze/results"
+	"github.com/perch/perch/io/runfolder"
 	"github.com/perch/perch/model"
 )
 
@@ -48,7 +49,11 @@ func (v *verdict) warnf(format string, args ...any) {
 func judge(run *results.Run, s settings, checks *adequacy.Checks) verdict {
 	v := verdict{Trust: sound}
 	v.judgeChains(run, s)
-	v.Warnings = append(v.Warnings, run.Record.Warnings...)
+	for _, warning := range run.Record.Warnings {
+		if !strings.Contains(warning, runfolder.EarlierDir+"/") { // where replaced scores went says nothing about these
+			v.Warnings = append(v.Warnings, warning)
+		}
+	}
 	if one := run.Record.StageOne; one != nil && len(one.Left) > 0 && len(one.Right) > 0 {
 		v.notef("Anchors on both sides fix the direction: %s on the left, and %s on the right.", some(one.Left), some(one.Right))
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/perch/perch/internal/fault"
 	"github.com/perch/perch/io/source"
 	"github.com/perch/perch/io/table"
@@ -15,6 +17,18 @@ type Input struct {
 	Path string
 	// Encoding is that of source.Options.
 	Encoding string
+}
+
+// Spellings gives one name to a label that is typed in several ways: the first.
+type Spellings map[string]string
+
+// Of returns the name of a label, whatever its case, Unicode form or final full stop.
+func (s Spellings) Of(label string) string {
+	key := strings.TrimSuffix(strings.ToLower(norm.NFKC.String(label)), ".")
+	if _, known := s[key]; !known {
+		s[key] = strings.Clone(label)
+	}
+	return s[key]
 }
 
 // Row is a row of an Input.

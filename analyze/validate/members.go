@@ -45,10 +45,14 @@ type memberReader struct {
 	outcomes []finding.Outcome
 	// hasColumn says which of by the file has.
 	hasColumn []bool
+	spellings results.Spellings
 }
 
 func readMembers(ctx context.Context, run *results.Run, in results.Input, score string, by []string) (*memberReader, error) {
-	m := &memberReader{run: run, score: table.Key(score), by: by, byBioguide: map[string][]int{}, rows: make([][]member, len(run.Accounts)), hasColumn: make([]bool, len(by))}
+	m := &memberReader{
+		run: run, score: table.Key(score), by: by, byBioguide: map[string][]int{},
+		rows: make([][]member, len(run.Accounts)), hasColumn: make([]bool, len(by)), spellings: results.Spellings{},
+	}
 	for i, a := range run.Accounts {
 		for _, column := range bioguideColumns {
 			if id := strings.ToUpper(run.Detail(a, column)); id != "" {
@@ -100,13 +104,13 @@ func (m *memberReader) describe(a model.AccountEstimate, score float64, r result
 		x, _ := table.Number(r.Text(key)) // anything else counts as 0
 		return x
 	}
-	party := cmp.Or(r.Text(accounts.PartyColumn), voteviewParties[number("party_code")], r.Text("party_code"), a.Party)
+	party := m.spellings.Of(cmp.Or(r.Text(accounts.PartyColumn), voteviewParties[number("party_code")], r.Text("party_code"), a.Party))
 	out := member{AccountEstimate: a, score: score, row: len(m.outcomes), standing: [3]float64{number("congress"), 0, number("nominate_number_of_votes")}}
 	if out.Party = party; a.Party != "" && strings.HasPrefix(strings.ToUpper(a.Party), strings.ToUpper(party)) {
 		out.standing[1] = 1
 	}
 	for c, column := range m.by {
-		value := cmp.Or(r.Text(column), m.run.Detail(a, column))
+		value := m.spellings.Of(cmp.Or(r.Text(column), m.run.Detail(a, column)))
 		if column == accounts.PartyColumn {
 			value = party
 		}

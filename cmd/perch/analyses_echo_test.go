@@ -32,7 +32,7 @@ func TestEchoByHand(t *testing.T) {
 	})
 	got.expect(t, "sides", "left", 1e-9, map[string]float64{"cross_rate": 1.0 / 6, "random": 0.3})
 	got.expect(t, "sides", "right", 1e-9, map[string]float64{"cross_rate": 0.5, "random": 0.7, "ratio": 5.0 / 7})
-	got.expect(t, "topics", "budget", 1e-9, map[string]float64{"interactions": 7, "within": 1, "polarisation": 1})
+	got.expect(t, "topics", "Budget", 1e-9, map[string]float64{"interactions": 7, "within": 1, "polarisation": 1})
 	got.expect(t, "topics", "football", 1e-9, map[string]float64{"within": 0, "random": 4.0 / 9, "polarisation": -0.8})
 	got.expect(t, "days", "2024-01-01", 0, map[string]float64{"interactions": 3})
 	got.expect(t, "days", "2024-01-02", 0, map[string]float64{"interactions": 7})

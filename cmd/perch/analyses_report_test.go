@@ -48,7 +48,7 @@ func TestReportOfARun(t *testing.T) {
 		t.Error("the saved figures lack the new one")
 	}
 	job("--set", "stage2.method=quadrature")
-	analysisContains(t, page(), "“Echo chambers” was computed from earlier scores", "by numerical integration")
+	analysisContains(t, page(), "“Echo chambers” was computed from earlier scores", "by numerical integration", "This fit can be trusted")
 	if !exists("analyses/echo-summary.csv") || exists("figures/echo-heatmap.svg") {
 		t.Error("new scores should keep an analysis's tables, and drop its figures")
 	}

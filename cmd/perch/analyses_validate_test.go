@@ -37,7 +37,7 @@ func TestValidateJoinsVoteviewOnBioguide(t *testing.T) {
 116,House,100,B003,
 116,House,200,B004,0.25
 116,House,100,B004,-0.7
-116,House,200,B005,0.5
+116,HOUSE,200,B005,0.5
 116,Senate,200,B006,1
 `)
 	got := analysisJSON(t, "validate", analysisFolder(t, analysisAccounts), "--accounts", file)
