@@ -17,6 +17,7 @@ import (
 type accountTable struct {
 	Rows      []model.AccountEstimate
 	WithParty bool
+	Details   runfolder.Details
 }
 
 // write saves the table, with the estimates in the rows of their accounts.
@@ -29,11 +30,11 @@ func (t accountTable) write(folder *runfolder.Folder, estimates []model.AccountE
 		}
 		rows[i] = e
 	}
-	return folder.WriteAccounts(rows, t.WithParty)
+	return cmp.Or(folder.WriteAccounts(rows, t.WithParty), folder.WriteDetails(t.Details))
 }
 
 func (in *input) accountTable(unfitted model.Status) accountTable {
-	return accountTable{in.accountRows(unfitted), in.directory.Has(accounts.PartyColumn)}
+	return accountTable{in.accountRows(unfitted), in.directory.Has(accounts.PartyColumn), runfolder.DetailsOf(in.directory)}
 }
 
 // accountRows returns a row for every account of the follows and of the table,

@@ -69,7 +69,7 @@ func (p *fitPlan) fit(ctx context.Context, folder *runfolder.Folder, report *pro
 		folder.Record.Warn("No user can be scored against this fit: " + saved.Meta.Mismatch + ".")
 	}
 	estimates := estimateAccounts(saved, p.Config)
-	if err := p.Table.write(folder, estimates); err != nil {
+	if err := cmp.Or(p.Table.write(folder, estimates), checkFit(ctx, folder, saved, p.Sample)); err != nil {
 		return saved, err
 	}
 
@@ -83,7 +83,7 @@ func (p *fitPlan) fit(ctx context.Context, folder *runfolder.Folder, report *pro
 		if r.FitAccepted = false; r.Status != runfolder.Scored {
 			r.Status = runfolder.NotConverged
 		}
-		return saved, notConverged(saveRecord(folder, report), d.Shortfall, d.Advice, folder.Dir)
+		return saved, notConverged(cmp.Or(saveRecord(folder, report), writeReport(ctx, folder, report)), d.Shortfall, d.Advice, folder.Dir)
 	} else if !d.Converged {
 		r.Warn("Stage one missed perch's limits, which stage1.enforce waives: " + d.Shortfall + ".")
 	}

@@ -202,7 +202,7 @@ func (f *Folder) removeOutputs(names []string, onlyPending bool) error {
 // CheckInputs refuses a folder whose results would replace an input, or be read
 // as one.
 func CheckInputs(dir string, inputs []string) error {
-	outputs := []string{"", RecordFile, AccountsFile, ParametersFile, UsersFile(table.CSVFormat), UsersFile(table.ParquetFormat)}
+	outputs := []string{"", RecordFile, ReportFile, DetailsFile, ChecksFile, AccountsFile, ParametersFile, UsersFile(table.CSVFormat), UsersFile(table.ParquetFormat)}
 	for sub, own := range ownFiles {
 		entries, _ := os.ReadDir(filepath.Join(dir, sub))
 		for _, entry := range entries {
