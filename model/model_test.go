@@ -23,7 +23,7 @@ func TestSimulatedFollowsHaveTheModelsProbabilities(t *testing.T) {
 		}
 	}
 	for j, n := range hits {
-		p := 1 / (1 + math.Exp(-(d.Alpha[j] + beta - d.Gamma*math.Pow(theta-d.Phi[j], 2))))
+		p := 1 / (1 + math.Exp(-(d.Alpha[j] + beta - d.Gamma*(theta-d.Phi[j])*(theta-d.Phi[j]))))
 		if z := (n - trials*p) / math.Sqrt(trials*p*(1-p)); math.Abs(z) > 4 {
 			t.Errorf("account %d: %g follows, %.1f standard errors from the expected %.0f", j, n, z, trials*p)
 		}

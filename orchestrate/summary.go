@@ -47,7 +47,7 @@ func writeSummary(ctx context.Context, out io.Writer, dir string, r *runfolder.R
 		}
 	}
 	s.scale(accounts)
-	files := []string{runfolder.AccountsFile}
+	files := []string{runfolder.ReportFile, runfolder.AccountsFile}
 	if two := r.StageTwo; r.Status == runfolder.Scored {
 		s.line("Stage two", "%d users scored by %s", r.Data.Users-two.Statuses[model.NoFittedAccount.String()], two.Method)
 		for _, status := range slices.Sorted(maps.Keys(two.Statuses)) {
@@ -57,7 +57,7 @@ func writeSummary(ctx context.Context, out io.Writer, dir string, r *runfolder.R
 		}
 		files = append(files, runfolder.UsersFile(two.Format))
 	}
-	s.line("Results", "%s in %s", strings.Join(files, " and "), dir)
+	s.line("Results", "%s: %s", dir, strings.Join(files, ", "))
 	for _, warning := range r.Warnings {
 		s.line("Warning", "%s", warning)
 	}

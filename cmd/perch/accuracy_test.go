@@ -103,7 +103,7 @@ func TestIntervalsCoverTheTruthForLightAndHeavyUsers(t *testing.T) {
 		var n, covered, squares, priorSquares float64
 		for _, pair := range pairs {
 			if got, theta := pair[0], offset+unit*pair[1].Theta; got.Follows >= follows[0] && got.Follows <= follows[1] {
-				n, squares, priorSquares = n+1, squares+math.Pow(got.Theta-theta, 2), priorSquares+theta*theta
+				n, squares, priorSquares = n+1, squares+(got.Theta-theta)*(got.Theta-theta), priorSquares+theta*theta
 				if theta >= got.ThetaLo && theta <= got.ThetaHi {
 					covered++
 				}

@@ -19,7 +19,10 @@ func TestPlainLinesGiveTheShareDoneAndTheTimeLeft(t *testing.T) {
 	r.Interval = time.Millisecond
 	err := r.Run("Work", 4, func(step *Step) error {
 		step.Add(1)
-		for want := regexp.MustCompile(`^Work: 25%, about \d+s left\n$`); !want.MatchString(<-out); {
+		for line := range out { // if it never comes, the test times out
+			if regexp.MustCompile(`^Work: 25%, about \d+s left\n$`).MatchString(line) {
+				break
+			}
 		}
 		return nil
 	})
