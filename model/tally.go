@@ -12,6 +12,8 @@ const (
 	RepeatedHeaders     Reason = "repeated_headers"
 	IncompleteRows      Reason = "incomplete_rows"
 	ZeroCounts          Reason = "zero_counts"
+	TotalRows           Reason = "total_rows"
+	IgnoredColumns      Reason = "ignored_columns"
 	MissingCells        Reason = "missing_cells"
 	RepeatedFollows     Reason = "repeated_follows"
 	PrefixedIDs         Reason = "prefixed_ids"
@@ -30,6 +32,8 @@ var reasonTexts = map[Reason]string{
 	RepeatedHeaders:     "repeats of the header, skipped",
 	IncompleteRows:      "rows with no user or no account, dropped",
 	ZeroCounts:          "rows with a count of 0, read as no follow",
+	TotalRows:           "rows of column sums, skipped",
+	IgnoredColumns:      "columns of text or of row sums, ignored",
 	MissingCells:        "missing cells of a matrix, read as no follow",
 	RepeatedFollows:     "repeats of a follow, merged",
 	PrefixedIDs:         "ids with rtweet's x in front, which was removed",

@@ -50,6 +50,14 @@ func TestATableAddsNamesToAFitsAccounts(t *testing.T) {
 	}
 }
 
+func TestRowNumbersDoNotIdentifyAccounts(t *testing.T) {
+	d := &Directory{}
+	testkit.Must(t, read(t, d, "id,account,party\n1,a,D\n2,b,R\n"))
+	if entry, ok := d.Find("2"); !ok || entry.Account != (model.Account{Name: "b"}) {
+		t.Errorf("2 found %+v", entry)
+	}
+}
+
 func TestBadTables(t *testing.T) {
 	for want, content := range map[string]string{
 		"is empty":                     "",

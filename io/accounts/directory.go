@@ -14,7 +14,7 @@ import (
 // Fold returns the form in which handles and ids are compared: lower case, with
 // no leading @, nor the x or ".0" that rtweet and pandas put round a number.
 func Fold(name string) string {
-	name = strings.ToLower(norm.NFC.String(strings.TrimPrefix(strings.TrimSpace(name), "@")))
+	name = strings.ToLower(strings.TrimPrefix(norm.NFKC.String(strings.TrimSpace(name)), "@"))
 	if id := strings.TrimSuffix(strings.TrimPrefix(name, "x"), ".0"); table.IsDigits(id) && len(id) > 4 {
 		return id
 	}

@@ -56,11 +56,19 @@ func (d *Directory) ReadTable(ctx context.Context, path string, options source.O
 }
 
 func (d *Directory) addRow(account model.Account, r table.Record, tally model.Tally) error {
+	// A short value under "id" may number the rows. It can name the account in this
+	// job's follows, but must not identify it in a fit or in another table.
+	const shortestPlatformID = 7
+	localID := ""
+	if table.Cell(r.Keys, table.Find(r.Keys, idColumns...)) == "id" && len(account.ID) < shortestPlatformID && account.Name != account.ID {
+		localID, account.ID = account.ID, ""
+	}
 	i, known := d.match(account)
 	if !known {
 		i = d.add(account)
 	}
 	d.index(i, account)
+	d.index(i, model.Account{ID: localID})
 	entry := &d.Entries[i]
 	entry.ID = cmp.Or(entry.ID, account.ID)
 	if entry.Cells == nil {

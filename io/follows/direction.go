@@ -90,6 +90,10 @@ func (r *reader) edgeLayout(p *table.Peeked) (*edgeLayout, error) {
 	if known && !pair.byCustom {
 		return l, nil
 	}
+	if l.count == l.user || l.count == l.account {
+		return nil, fault.Inputf("%s has no column of users and one of accounts (the first row is: %.200s); "+
+			"name them user and account, or set input.user_column and input.account_column", p.Path(), strings.Join(p.Head[0], ", "))
+	}
 	switch forward, backward := r.knownShare(body, l.account), r.knownShare(body, l.user); {
 	case isEvident(forward, backward):
 		return l, nil

@@ -50,7 +50,7 @@ func (r *reader) readMatrix(path string, matrix *rdata.Object) error {
 	}
 
 	place := &objectRows{path: path}
-	cells, err := r.newMatrixCells(rowNames[:min(rows, 10_000)], columnNames, -1, place)
+	cells, err := r.newMatrixCells(rowNames[:min(rows, 10_000)], columnNames, make([]bool, columns), place)
 	if err != nil {
 		return err
 	}

@@ -9,68 +9,27 @@ import (
 	"github.com/perch/perch/model"
 )
 
-// idColumns are the keys of a column of users, in a wide table or a follower list.
-var idColumns = []string{
-	"user", "user_id", "follower", "follower_id", "followers", "id_str", "id", "ids", "did", "users",
-	"from_id", "x", "v1", "unnamed_0", "index", "index_level_0",
-}
-
-// isWide reports whether a table has a column of 0s and 1s, or of counts, for
-// each account. An edge list has at most a few columns, and ids in two of them.
-func isWide(head [][]string) bool {
-	if len(head) < 2 || len(head[0]) < 3 && head[0][0] != "" {
-		return false
-	}
-	sawZero, ids := false, idColumn(head)
-	for _, row := range head[1:min(len(head), 200)] {
-		for column, cell := range row {
-			count, ok := parseCount(cell)
-			if column != ids && !ok && !table.Missing(cell) {
-				return len(head[0]) > 20 // with so many columns, the cell is at fault
-			}
-			sawZero = sawZero || column != ids && count == 0
-		}
-	}
-	labelled := head[0][0] == "" || slices.Contains(idColumns, table.Key(head[0][0]))
-	return sawZero && (labelled || len(head[1]) > 3) || len(head[0]) > 6
-}
-
-// idColumn returns the column of a wide table's users, or −1 if it has none.
-func idColumn(head [][]string) int {
-	keys := table.Keys(head[0])
-	if last := len(keys) - 1; keys[last] == "index_level_0" { // where pandas puts its index
-		return last
-	}
-	if keys[0] == "" || slices.Contains(idColumns, keys[0]) || distinct(head[1:], 0) == len(head)-1 && len(head) > 3 {
-		return 0
-	}
-	if slices.ContainsFunc(head[1:], func(row []string) bool {
-		_, ok := parseCount(row[0])
-		return !ok && !table.Missing(row[0])
-	}) {
-		return 0
-	}
-	return -1
-}
-
 // numberedUser names a user who is known only by a row, counted from 1.
 func numberedUser(row int) string { return "u" + strconv.Itoa(row) }
 
 // readWide reads a table with a row for each user and a column for each account.
 func (r *reader) readWide(p *table.Peeked) error {
 	r.sawOtherShape = true
-	header := p.Head[0][:table.Filled(p.Head[0])]
-	if table.Filled(p.Head[1]) == len(header)+1 { // R's write.table gives row names no cell
-		header = slices.Insert(slices.Clone(header), 0, "")
-		p.Head[0] = header
-	}
+	p.Head = withWholeHeader(p.Head)
+	header := p.Head[0]
 	ids := idColumn(p.Head)
+	aside, sums := asideColumns(p.Head, ids), make([]uint32, len(header))
+	for column := range aside {
+		if aside[column] && column != ids {
+			r.Tally[model.IgnoredColumns]++
+		}
+	}
 	var rowNames []string
 	for _, row := range p.Head[1:] {
 		rowNames = append(rowNames, table.Cell(row, ids))
 	}
 	p.Skip(1)
-	cells, err := r.newMatrixCells(rowNames, header, ids, p)
+	cells, err := r.newMatrixCells(rowNames, header, aside, p)
 	if err != nil {
 		return err
 	}
@@ -87,6 +46,9 @@ func (r *reader) readWide(p *table.Peeked) error {
 		case len(row) < len(header) || table.Filled(row) > len(header):
 			return fault.Inputf("%s: %d cells in a table of %d columns; mend the line, and check that the file is whole",
 				table.Place(p), len(row), len(header))
+		case isTotalRow(name, row, sums, aside):
+			r.Tally[model.TotalRows]++
+			return nil
 		case table.Missing(name):
 			r.Tally[model.IncompleteRows]++
 			return nil
@@ -96,11 +58,12 @@ func (r *reader) readWide(p *table.Peeked) error {
 		}
 		cells.addRow(name)
 		for column, cell := range row[:len(header)] {
-			if column == ids || cell == "0" {
+			if cell == "0" || aside[column] {
 				continue
 			}
 			if count, ok := parseCount(cell); ok {
 				cells.add(name, column, count)
+				sums[column] += count
 			} else if table.Missing(cell) {
 				r.Tally[model.MissingCells]++
 			} else {
@@ -120,12 +83,13 @@ type matrixCells struct {
 	accountsInRows bool
 }
 
-// newMatrixCells examines some or all of the rows' names, and every column's but skip.
-func (r *reader) newMatrixCells(rows, columns []string, skip int, place table.Rows) (*matrixCells, error) {
+// newMatrixCells examines some or all of the rows' names, and those of the columns
+// that are not set aside.
+func (r *reader) newMatrixCells(rows, columns []string, aside []bool, place table.Rows) (*matrixCells, error) {
 	share := func(names []string) float64 { return r.knownShare(slices.Collect(slices.Chunk(names, 1)), 0) }
 	m := &matrixCells{builder: r.builder, columns: columns, accountsInRows: isEvident(share(rows), share(columns))}
 	for column, name := range columns {
-		if column == skip {
+		if aside[column] {
 			continue
 		}
 		if table.Missing(name) {

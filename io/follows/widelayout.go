@@ -1,0 +1,118 @@
+package follows
+
+import (
+	"slices"
+
+	"github.com/perch/perch/io/table"
+)
+
+// idColumns are the keys of a column of users, in a wide table or a follower list.
+var idColumns = []string{
+	"user", "user_id", "follower", "follower_id", "followers", "id_str", "id", "ids", "did", "users",
+	"from_id", "x", "v1", "unnamed_0", "index", "index_level_0",
+}
+
+// totalKeys name a spreadsheet's row or column of sums, unless it holds other numbers.
+var totalKeys = []string{"total", "totals", "sum", "grand_total", "all"}
+
+// layoutRows is how many rows show a wide table's layout.
+const layoutRows = 200
+
+// withWholeHeader gives the header a cell for each column, and no more. R's
+// write.table leaves out the one above the row names.
+func withWholeHeader(head [][]string) [][]string {
+	header := head[0][:table.Filled(head[0])]
+	if len(head) > 1 && table.Filled(head[1]) == len(header)+1 {
+		header = slices.Concat([]string{""}, header)
+	}
+	return slices.Concat([][]string{header}, head[1:])
+}
+
+// holdsCounts reports whether most of a column's first cells are 0s, 1s or counts.
+// The rest may then be errors to report.
+func holdsCounts(head [][]string, column int) bool {
+	balance := 0
+	for _, row := range head[1:min(len(head), layoutRows)] {
+		cell := table.Cell(row, column)
+		if _, ok := parseCount(cell); ok && len(cell) < 7 || table.Missing(cell) {
+			balance++
+		} else {
+			balance--
+		}
+	}
+	return balance >= 0
+}
+
+// isWide reports whether a table has a column of 0s and 1s, or of counts, for
+// each account. An edge list has at most a few columns, and ids in two of them.
+func isWide(head [][]string) bool {
+	head = withWholeHeader(head)
+	counts, others, sawZero, ids := 0, 0, false, idColumn(head)
+	for column := range head[0] {
+		switch {
+		case column == ids:
+		case holdsCounts(head, column):
+			counts++
+			sawZero = sawZero || slices.ContainsFunc(head[1:], func(row []string) bool {
+				count, ok := parseCount(table.Cell(row, column))
+				return ok && count == 0
+			})
+		default:
+			others++
+		}
+	}
+	labelled := head[0][0] == "" || slices.Contains(idColumns, table.Key(head[0][0]))
+	return counts > 5 && counts > 2*others || others == 0 && sawZero && (labelled && counts > 1 || counts > 2)
+}
+
+// idColumn returns the column of a wide table's users, or −1 if it has none.
+func idColumn(head [][]string) int {
+	keys := table.Keys(head[0])
+	for column, key := range keys {
+		if slices.Contains(idColumns, key) && (!holdsCounts(head, column) || key == "index_level_0" || key == "user") {
+			return column
+		}
+	}
+	if keys[0] == "" || slices.Contains(idColumns, keys[0]) || !holdsCounts(head, 0) || len(head) > 3 && distinct(head[1:], 0) == len(head)-1 {
+		return 0
+	}
+	return -1
+}
+
+// asideColumns marks the columns that are no account's: the users', those of
+// text, and one of row sums.
+func asideColumns(head [][]string, ids int) []bool {
+	aside := make([]bool, len(head[0]))
+	for column := range aside {
+		aside[column] = column == ids || !holdsCounts(head, column) || head[0][column] == "" && column == 0
+	}
+	isSum := func(of int) bool {
+		return !slices.ContainsFunc(head[1:min(len(head), layoutRows)], func(row []string) bool {
+			var rest uint32
+			for column, cell := range row[:min(len(row), len(aside))] {
+				if count, ok := parseCount(cell); ok && !aside[column] && column != of {
+					rest += count
+				}
+			}
+			total, _ := parseCount(table.Cell(row, of))
+			return total != rest
+		})
+	}
+	for column, name := range head[0] {
+		aside[column] = aside[column] || slices.Contains(totalKeys, table.Key(name)) && isSum(column)
+	}
+	return aside
+}
+
+// isTotalRow reports whether a row holds the sums of the columns above it.
+func isTotalRow(name string, row []string, sums []uint32, aside []bool) bool {
+	if len(name) > len("grand total:") || !slices.Contains(totalKeys, table.Key(name)) {
+		return false
+	}
+	for column, sum := range sums {
+		if count, ok := parseCount(row[column]); ok && !aside[column] && count != sum {
+			return false
+		}
+	}
+	return true
+}
