@@ -32,9 +32,9 @@ test-slurm: setup
 
 FUZZTIME ?= 1m
 fuzz:
-	go test ./io/follows -run '^$$' -fuzz FuzzRead -fuzztime $(FUZZTIME)
-	go test ./io/rdata -run '^$$' -fuzz FuzzDecode -fuzztime $(FUZZTIME)
-	go test ./stan -run '^$$' -fuzz FuzzParseTable -fuzztime $(FUZZTIME)
+	go test ./io/follows -run '^$$' -fuzz FuzzRead -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
+	go test ./io/rdata -run '^$$' -fuzz FuzzDecode -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
+	go test ./stan -run '^$$' -fuzz FuzzParseTable -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
 
 # About 20 minutes, and 10 GB of temporary files. ONLY is a pattern of rows.
 bench: setup

@@ -39,6 +39,19 @@ func (ids *IDs) Bytes(i int) []byte {
 // At returns a copy of id i.
 func (ids *IDs) At(i int) string { return string(ids.Bytes(i)) }
 
+// Reserve makes room for more's ids. It doubles, where append would copy a large
+// arena at every quarter more.
+func (ids *IDs) Reserve(more *IDs) {
+	ids.text, ids.ends = doubled(ids.text, more.Size()), doubled(ids.ends, more.Len())
+}
+
+func doubled[T any](s []T, more int) []T {
+	if len(s)+more <= cap(s) {
+		return s
+	}
+	return append(make([]T, 0, 2*(len(s)+more)), s...)
+}
+
 // Append adds a copy of id. The caller keeps Size within MaxIDBytes.
 func (ids *IDs) Append(id []byte) {
 	ids.text = append(ids.text, id...)

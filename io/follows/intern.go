@@ -28,10 +28,12 @@ func (t *interner) number(ids *model.IDs) []uint32 {
 	for 3*len(t.slots) <= 4*(t.ids.Len()+ids.Len()) {
 		t.grow()
 	}
+	t.ids.Reserve(ids)
 	// A lookup misses the cache three times in a row: slot, offset, text. Making
 	// each read for a group of ids at once lets the CPU overlap the waits.
 	const group = 128
 	var hashes, slots [group]uint64
+	var known [group][]byte
 	numbers := make([]uint32, ids.Len())
 	for first := 0; first < len(numbers); first += group {
 		n := min(group, len(numbers)-first)
@@ -42,9 +44,20 @@ func (t *interner) number(ids *model.IDs) []uint32 {
 			slots[i] = t.slots[hashes[i]>>t.shift]
 		}
 		for i := range n {
-			if slot := slots[i]; slot != 0 && slot&hashBits == hashes[i] {
-				t.warmed += uint64(t.ids.Bytes(int(uint32(slot)) - 1)[0])
+			for at := hashes[i] >> t.shift; slots[i] != 0 && slots[i]&hashBits != hashes[i]; {
+				at = (at + 1) & uint64(len(t.slots)-1)
+				slots[i] = t.slots[at]
 			}
+		}
+		found := 0
+		for _, slot := range slots[:n] {
+			if slot != 0 {
+				known[found] = t.ids.Bytes(int(uint32(slot)) - 1)
+				found++
+			}
+		}
+		for _, id := range known[:found] {
+			t.warmed += uint64(id[0] + id[len(id)-1])
 		}
 		for i := range n {
 			id := ids.Bytes(first + i)

@@ -3,8 +3,12 @@ package follows
 import (
 	"context"
 	"math"
+	"runtime"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/sourcegraph/conc"
+	"github.com/sourcegraph/conc/iter"
 
 	"github.com/perch/perch/internal/fault"
 	"github.com/perch/perch/model"
@@ -76,18 +80,18 @@ func (b *builder) sortUsers(tally model.Tally) (sorted model.IDs, rowOf []uint32
 
 // fillRows is a counting sort by user. The edges still hold the builder's accounts.
 func (b *builder) fillRows(f *model.Follows, rowOf []uint32) {
+	iter.ForEach(b.batches, func(batch **batch) {
+		for i, user := range (*batch).users {
+			(*batch).users[i] = rowOf[user]
+		}
+	})
 	// Row i is counted at i + 2 and filled from i + 1, which leaves its end there.
 	next := make([]uint32, f.Users.Len()+2)
-	for _, batch := range b.batches {
-		for i, user := range batch.users {
-			batch.users[i] = rowOf[user]
+	b.byRows(f.Users.Len(), func(batch *batch, edges []uint16) {
+		for _, i := range edges {
+			next[batch.users[i]+2]++
 		}
-		for i, row := range batch.users {
-			if batch.accounts[i] != noAccount {
-				next[row+2]++
-			}
-		}
-	}
+	})
 	for i := 1; i < len(next); i++ {
 		next[i] += next[i-1]
 	}
@@ -95,18 +99,39 @@ func (b *builder) fillRows(f *model.Follows, rowOf []uint32) {
 	if slices.ContainsFunc(b.batches, func(b *batch) bool { return b.counts != nil }) {
 		f.Counts = slices.Repeat([]uint32{1}, len(f.Edges))
 	}
-	for _, batch := range b.batches {
-		for i, row := range batch.users {
-			if account := batch.accounts[i]; account != noAccount {
-				f.Edges[next[row+1]] = account
-				if batch.counts != nil {
-					f.Counts[next[row+1]] = batch.counts[i]
-				}
-				next[row+1]++
+	b.byRows(f.Users.Len(), func(batch *batch, edges []uint16) {
+		for _, i := range edges {
+			place := &next[batch.users[i]+1]
+			if f.Edges[*place] = batch.accounts[i]; batch.counts != nil {
+				f.Counts[*place] = batch.counts[i]
 			}
+			*place++
 		}
-	}
+	})
 	f.Starts, b.batches = next[:len(next)-1], nil
+}
+
+// byRows gives each core a range of rows, and calls do with that range's edges in
+// one batch after another.
+func (b *builder) byRows(rows int, do func(batch *batch, edges []uint16)) {
+	const mostCores = 4 // each reads every edge
+	size := uint32(rows/min(runtime.GOMAXPROCS(0), mostCores) + 1)
+	var cores conc.WaitGroup
+	for first := uint32(0); int(first) < rows; first += size {
+		cores.Go(func() {
+			var edges [batchSize + 1]uint16
+			for _, batch := range b.batches {
+				n := 0
+				for i, row := range batch.users {
+					if edges[n] = uint16(i); row-first < size && batch.accounts[i] != noAccount {
+						n++
+					}
+				}
+				do(batch, edges[:n])
+			}
+		})
+	}
+	cores.Wait()
 }
 
 // tidyRows renumbers each row's accounts, sorts them and merges repeats, in place.

@@ -40,6 +40,8 @@ type File struct {
 	encoding string
 	disk     *diskReader
 	release  func()
+	// ahead, if not nil, is reading the file in the background.
+	ahead io.ReadCloser
 }
 
 // Digest identifies a file's content.
@@ -93,14 +95,23 @@ func (f *File) hasAt(offset int, magic string) bool {
 
 // Digest reads what is left of the file, which checks an archive's checksum.
 func (f *File) Digest() (Digest, error) {
+	f.stopReadingAhead()
 	_, err := io.Copy(io.Discard, f.Reader)
 	return Digest{f.Path, hex.EncodeToString(f.disk.hash.Sum(nil))}, err
 }
 
 // Close releases the file.
 func (f *File) Close() {
+	f.stopReadingAhead()
 	f.release()
 	_ = f.disk.file.Close() // nothing was written
+}
+
+func (f *File) stopReadingAhead() {
+	if f.ahead != nil {
+		_ = f.ahead.Close() // it only ends a goroutine
+		f.ahead = nil
+	}
 }
 
 // Unreadable explains why a path could not be opened or read.

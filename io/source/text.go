@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/klauspost/readahead"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -53,7 +54,11 @@ func (f *File) Text() (*Text, error) {
 		return nil, fault.Inputf("input.encoding: %w", err)
 	}
 	decoded := transform.NewReader(f.Reader, transform.Chain(unicode.BOMOverride(fallback), encoding.UTF8Validator))
-	return &Text{bufio.NewReaderSize(&lineReader{Reader: decoded, path: f.Path, line: 1}, bufferSize), f.Path}, nil
+	// Unpacking, hashing and decoding run beside the caller's parsing.
+	if f.ahead, err = readahead.NewReaderSize(&lineReader{Reader: decoded, path: f.Path, line: 1}, 4, 2*bufferSize); err != nil {
+		return nil, err
+	}
+	return &Text{bufio.NewReaderSize(f.ahead, bufferSize), f.Path}, nil
 }
 
 // ReadText returns all the text of a small file that is in Unicode.

@@ -28,6 +28,10 @@ func NewDelimited(text *source.Text) Rows {
 	}
 	d := &delimited{path: text.Path, input: &meter{Reader: text}}
 	d.csv = newCSVReader(d.input, sniff(head))
+	// The reader need trim only where a quote may stand behind padding.
+	if d.csv.Comma != ' ' && !bytes.ContainsAny(head, `" `) {
+		d.csv.TrimLeadingSpace = false
+	}
 	return d
 }
 
