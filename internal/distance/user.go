@@ -67,6 +67,9 @@ func (u *User) Interest(theta float64) (beta, betaSquared []float64) {
 	return p.beta, p.betaSquared
 }
 
+// SlopeSum returns Σ_F b_j under the first draw.
+func (u *User) SlopeSum() float64 { return u.slope[0] }
+
 // Shape returns the density that Locate last found.
 func (u *User) Shape() *lattice.Locator { return &u.locator }
 

@@ -78,6 +78,7 @@ func (e extent) dyadic() lattice.Window {
 
 type member struct {
 	user, degree int
+	slopeSum     float64
 	theta        extent
 }
 
@@ -88,10 +89,10 @@ func Plan(sample *model.Follows, reference model.Draw, margins Margins) *Grid {
 	for i := range members {
 		u.Set(sample.Row(i))
 		u.Locate()
-		members[i] = member{i, sample.Degree(i), extentOf(u.Shape(), thetaStep, margins)}
+		members[i] = member{i, sample.Degree(i), u.SlopeSum(), extentOf(u.Shape(), thetaStep, margins)}
 	}
 	slices.SortStableFunc(members, func(a, b member) int {
-		return cmp.Or(cmp.Compare(a.degree, b.degree), cmp.Compare(a.theta.lo+a.theta.hi, b.theta.lo+b.theta.hi))
+		return cmp.Or(cmp.Compare(a.degree, b.degree), cmp.Compare(a.slopeSum, b.slopeSum))
 	})
 
 	g := &Grid{}
@@ -115,11 +116,16 @@ func Plan(sample *model.Follows, reference model.Draw, margins Margins) *Grid {
 	return g
 }
 
-// groupCost is the fixed cost of a group in Stan, in users × nodes.
-const groupCost = 800
+const (
+	// groupCost is the fixed cost of a group in Stan, in users × nodes.
+	groupCost = 800
+	// largestTilt bounds the range of a group's slope sums times half its window's
+	// width. The Stan program takes exp of that, and the parameters will move.
+	largestTilt = 150
+)
 
-// partition halves users of one degree for as long as narrower windows repay
-// the extra groups.
+// partition halves users of one degree, sorted by slope sum, until they are alike
+// enough and narrower windows no longer repay the extra groups.
 func partition(members []member) (groups []Group, cost int) {
 	all := nowhere
 	for _, m := range members {
@@ -127,10 +133,11 @@ func partition(members []member) (groups []Group, cost int) {
 	}
 	whole := Group{Users: len(members), Degree: members[0].degree, Theta: all.dyadic()}
 	cost = groupCost + whole.Users*whole.Theta.Len()
-	if cost > 2*groupCost && len(members) > 1 {
+	unalike := (members[len(members)-1].slopeSum-members[0].slopeSum)*(all.hi-all.lo)/2 > largestTilt
+	if unalike || cost > 2*groupCost && len(members) > 1 {
 		left, leftCost := partition(members[:len(members)/2])
 		right, rightCost := partition(members[len(members)/2:])
-		if leftCost+rightCost < cost {
+		if unalike || leftCost+rightCost < cost {
 			return append(left, right...), leftCost + rightCost
 		}
 	}

@@ -26,22 +26,22 @@ for (b in 1 : n_bands) {
   log_tilt_unit[d1 : d2] = (degree[d1 : d2] - middle) * mean(reach) + log(reach[2] - reach[1]);
 }
 
-// categorical_logit_glm is taken at a group's first cell, so the terms of that
-// cell are added back with these weights.
+// A cell's theta is measured from the middle of its group's cells. middle_theta
+// sums those middles over each account's followers.
 array[n_cells] int cell_position;
-matrix[1, n_cells] cell_slope = to_matrix(theta_node[cell_theta]);
-vector[n_cells] first_cell_users = rep_vector(0, n_cells);
-vector[n_accounts] first_cell_theta = rep_vector(0, n_accounts);
+vector[n_cells] cell_offset = theta_node[cell_theta]';
+vector[n_accounts] middle_theta = rep_vector(0, n_accounts);
 real log_lik_constant = -n_users * log(2 * pi());
 for (g in 1 : n_groups) {
-  int c1 = group_first_cell[g], users = group_first_user[g + 1] - group_first_user[g];
-  for (c in c1 : group_first_cell[g + 1] - 1) {
+  int c1 = group_first_cell[g], c2 = group_first_cell[g + 1] - 1;
+  real middle = mean(cell_offset[c1 : c2]);
+  for (c in c1 : c2) {
     cell_position[c] = (cell_theta[c] - 1) * n_degrees + group_degree[g];
+    cell_offset[c] -= middle;
   }
-  first_cell_users[c1] = users;
   for (e in first_follow[group_first_user[g]] : first_follow[group_first_user[g + 1]] - 1) {
-    first_cell_theta[followed[e]] += cell_slope[1, c1];
+    middle_theta[followed[e]] += middle;
   }
-  log_lik_constant += users * (log_tilt_unit[group_degree[g]]
-                               + log(cell_slope[1, c1 + 1] - cell_slope[1, c1]));
+  log_lik_constant += (group_first_user[g + 1] - group_first_user[g])
+      * (log_tilt_unit[group_degree[g]] + log(cell_offset[c1 + 1] - cell_offset[c1]));
 }

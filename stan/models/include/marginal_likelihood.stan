@@ -71,18 +71,23 @@ real log_lik = log_lik_constant - n_users * log(sigma_beta);
         + degree_line[d1 : d2] * rest;
   }
 
-  // Integrate over theta. The sum over a group's cells is the normaliser of a
-  // categorical regression, whose gradient Stan has in closed form.
+  // Integrate over theta. A group's mean slope_sum gives its cells weights that
+  // sum to one, and each user tilts them by too little to overflow.
   vector[n_degrees * n_theta] profiles = to_vector(log_profile);
   vector[n_cells] cell = profiles[cell_position];
-  matrix[n_users, 1] slope_sum;
-  slope_sum[ : , 1] = csr_matrix_times_vector(n_users, n_accounts, one_per_follow, followed,
-                                              first_follow, slope);
-  log_lik += dot_product(followers, intercept) + dot_product(first_cell_theta, slope)
-      + dot_product(first_cell_users, cell);
+  vector[n_users] slope_sum = csr_matrix_times_vector(n_users, n_accounts, one_per_follow, followed,
+                                                      first_follow, slope);
+  log_lik += dot_product(followers, intercept) + dot_product(middle_theta, slope);
   for (g in 1 : n_groups) {
     int c1 = group_first_cell[g], c2 = group_first_cell[g + 1] - 1;
-    log_lik -= categorical_logit_glm_lpmf(1 | slope_sum[group_first_user[g] : group_first_user[g + 1] - 1],
-                                          cell[c1 : c2], cell_slope[ : , c1 : c2]);
+    int i1 = group_first_user[g], i2 = group_first_user[g + 1] - 1;
+    real middle = sum(slope_sum[i1 : i2]) / (i2 - i1 + 1);
+    vector[c2 - c1 + 1] log_weight = cell[c1 : c2] + middle * cell_offset[c1 : c2];
+    real log_mass = log_sum_exp(log_weight);
+    log_lik += (i2 - i1 + 1) * log_mass;
+    if (i2 > i1) {
+      matrix[i2 - i1 + 1, c2 - c1 + 1] user_tilt = exp((slope_sum[i1 : i2] - middle) * cell_offset[c1 : c2]');
+      log_lik += sum(log(user_tilt * exp(log_weight - log_mass)));
+    }
   }
 }
