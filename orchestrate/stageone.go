@@ -129,6 +129,15 @@ func (p *fitPlan) runStageOne(ctx context.Context, folder *runfolder.Folder, rep
 	if err := cmp.Or(folder.WriteParameters(result.Parameters), fitdir.Write(folder.Path(runfolder.FitDir), saved)); err != nil {
 		return saved, err
 	}
+	// A lost fit that is made again on another kind of CPU has other draws.
+	if r := folder.Record; r.FitHash != saved.Hash() {
+		if err := folder.RemoveParts(); err != nil {
+			return saved, err
+		}
+		if r.Status == runfolder.Scored {
+			r.Status = runfolder.Fitted
+		}
+	}
 	folder.Record.FitHash, folder.Record.StageOne.Diagnostics = saved.Hash(), result.Convergence
 	return saved, saveRecord(folder, report)
 }

@@ -30,6 +30,7 @@ func (c Call) Laplace(ctx context.Context, at Values, draws int) (_ *Table, hess
 		point:  at,
 		output: []string{fullPrecision, "diagnostic_file=" + partial + c.Name + hessianEnding},
 		method: []string{"method=laplace", "mode=" + c.pointName(), "draws=" + strconv.Itoa(draws), "calculate_lp=false"},
+		check:  func(t *Table) error { return t.checkRows(draws) },
 	})
 	if err != nil {
 		return nil, nil, err

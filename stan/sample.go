@@ -87,9 +87,16 @@ func (c Call) AdaptedMetric() (Values, error) {
 	return Values{"inv_metric": saved.InvMetric}, err
 }
 
-func (t *Table) checkChain(draws int) error {
+func (t *Table) checkRows(draws int) error {
 	if len(t.Rows) != draws {
 		return fmt.Errorf("it has %d of %d draws", len(t.Rows), draws)
+	}
+	return nil
+}
+
+func (t *Table) checkChain(draws int) error {
+	if err := t.checkRows(draws); err != nil {
+		return err
 	}
 	if !slices.ContainsFunc(t.Comments, func(c string) bool { return strings.HasPrefix(c, "Elapsed Time") }) {
 		return errors.New("it ends before its timing footer")

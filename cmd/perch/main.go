@@ -27,7 +27,11 @@ const (
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends perch at once
 	if os.Getenv("GOGC") == "" {
 		// The heap is a few huge arrays with no pointers: cheap to scan, dear to double.
@@ -79,11 +83,19 @@ Exit codes: 0 done, 1 failed, 2 bad usage or input, 3 stage one did not converge
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(
-		newModelsCommand(), newCompareCommand(), newStatusCommand(), newStepCommand(),
-		newRunCommand(), newFitCommand(), newScoreCommand(), newMergeCommand(),
-		newSimulateCommand(), newInitCommand(), newDoctorCommand(), newImportCommand(), newCollectCommand(),
-	)
-	root.AddCommand(newValidateCommand(), newEchoCommand(), newChangeCommand(), newReportCommand())
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Set up:", []*cobra.Command{newInitCommand(), newDoctorCommand(), newSimulateCommand(), newCollectCommand(), newImportCommand(), newModelsCommand()}},
+		{"Estimate:", []*cobra.Command{newRunCommand(), newFitCommand(), newScoreCommand(), newStatusCommand(), newMergeCommand(), newStepCommand()}},
+		{"Analyse:", []*cobra.Command{newReportCommand(), newCompareCommand(), newValidateCommand(), newEchoCommand(), newChangeCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
 	return root
 }

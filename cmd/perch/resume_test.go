@@ -52,6 +52,13 @@ func startUntil(t *testing.T, dir, pattern string, args ...string) (cmd *exec.Cm
 	return cmd, output, done
 }
 
+// until waits for a condition. If it never holds, the test times out.
+func until(condition func() bool) {
+	for !condition() {
+		time.Sleep(50 * time.Millisecond)
+	}
+}
+
 func holds(dir, pattern string) bool {
 	found, _ := fs.Glob(os.DirFS(dir), pattern)
 	return len(found) > 0
@@ -105,9 +112,7 @@ func TestOneFolderHasOneProcessAndCtrlCLeavesNoChild(t *testing.T) {
 	if second := perch(t, exitBadInput, endless...); !strings.Contains(second, "another perch is working in") {
 		t.Errorf("a second process said: %s", second)
 	}
-	if status := perch(t, 0, "status", out); !strings.Contains(status, "/ 1000000") {
-		t.Errorf("status said: %s", status)
-	}
+	until(func() bool { return strings.Contains(perch(t, 0, "status", out), "/ 1000000") })
 	children, err := exec.CommandContext(t.Context(), "pgrep", "-P", strconv.Itoa(cmd.Process.Pid)).Output()
 	testkit.Must(t, err)
 	testkit.Must(t, cmd.Process.Signal(syscall.SIGINT))
@@ -145,4 +150,14 @@ func TestRowOrderChangesNoByte(t *testing.T) {
 	args[at] = testkit.WriteFile(t, t.TempDir(), "shuffled.csv", strings.Join(rows, ""))
 	perch(t, 0, args...)
 	sameResults(t, out, undisturbed)
+}
+
+func TestARunUnderNohupOutlivesAHangUp(t *testing.T) {
+	_, input := simulated(t, "--users", "2000", "--accounts", "20")
+	out := t.TempDir()
+	cmd := exec.CommandContext(t.Context(), "nohup", append([]string{"perch", "fit", "--out", out}, input...)...)
+	testkit.Must(t, cmd.Start())
+	until(func() bool { return holds(out, "run.json") })
+	testkit.Must(t, cmd.Process.Signal(syscall.SIGHUP))
+	testkit.Must(t, cmd.Wait())
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/perch/perch/internal/testkit"
 )
@@ -25,12 +24,6 @@ func slurm(t *testing.T, command string, args ...string) string {
 		t.Fatalf("%s: %v: %s", command, err, out)
 	}
 	return strings.TrimSpace(string(out))
-}
-
-func until(condition func() bool) {
-	for !condition() {
-		time.Sleep(50 * time.Millisecond)
-	}
 }
 
 func emptyQueue(t *testing.T) func() bool {
@@ -91,9 +84,10 @@ func TestSlurmDetachesRejoinsAndCancels(t *testing.T) {
 	testkit.Must(t, os.Remove(filepath.Join(out, ".perch/slurm.lock")))
 	cmd, output, ended := startUntil(t, out, ".perch/slurm.lock", held...)
 	testkit.Must(t, cmd.Process.Signal(syscall.SIGINT))
-	if <-ended; cmd.ProcessState.ExitCode() != exitInterrupted || !emptyQueue(t)() {
-		t.Fatalf("after Ctrl-C: %v, with the queue %q\n%s", cmd.ProcessState, slurm(t, "squeue"), output)
+	if <-ended; cmd.ProcessState.ExitCode() != exitInterrupted {
+		t.Fatalf("after Ctrl-C: %v\n%s", cmd.ProcessState, output)
 	}
+	until(emptyQueue(t)) // held jobs leave it only if cancelled
 
 	perch(t, 0, append(job, "--detach")...)
 	until(emptyQueue(t))

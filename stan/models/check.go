@@ -196,37 +196,3 @@ func (c *checker) logDensity(ctx context.Context, follows *model.Follows, near m
 	}
 	return call.LogDensity(ctx, at.Values(0, c.Parameters.Names()))
 }
-
-func (c *checker) randomPoint() *Point {
-	normals := func(n int, sd float64) []float64 {
-		values := make([]float64, n)
-		for i := range values {
-			values[i] = sd * c.rng.NormFloat64()
-		}
-		return values
-	}
-	users, accounts := c.follows[0].Users.Len(), len(c.follows[0].Accounts)
-	return &Point{model.Draw{
-		Gamma: 0.4 + c.rng.Float64(), MuBeta: -2 * c.rng.Float64(), SigmaBeta: 0.5 + c.rng.Float64(), Dispersion: 0.5 + c.rng.Float64(),
-		Alpha: normals(accounts, 1), Phi: normals(accounts, 1.2),
-	}, normals(users, 1.5), normals(users, 1.5)}
-}
-
-// randomFollows gives every user a follow, and every account a follower.
-func (c *checker) randomFollows(users, accounts int) *model.Follows {
-	f := &model.Follows{Accounts: make([]string, accounts), Starts: []uint32{0}}
-	for user := range users {
-		keenness := c.rng.Float64() * min(0.5, 10/float64(accounts))
-		for j := range accounts {
-			if j%users == user || j == user%accounts || c.rng.Float64() < keenness {
-				f.Edges = append(f.Edges, uint32(j))
-				if c.Family == model.Counts {
-					f.Counts = append(f.Counts, 1+c.rng.Uint32N(5))
-				}
-			}
-		}
-		f.Users.AppendString("")
-		f.Starts = append(f.Starts, uint32(len(f.Edges)))
-	}
-	return f
-}
