@@ -41,7 +41,7 @@ func writeSummary(ctx context.Context, out io.Writer, dir string, r *runfolder.R
 	}
 	if one := r.StageOne; one != nil {
 		s.line("Stage one", "%s model on %d users and %d accounts", filepath.Base(one.Model), one.Sample.Users, one.Sample.Accounts)
-		if d := one.Diagnostics; d != nil {
+		if d := one.Diagnostics; d != nil && d.MinBulkESS > 0 { // 0 marks chains that are stuck
 			s.line("", "%d chains of %d draws: R-hat at most %.3f, bulk ESS at least %.0f, %d divergences",
 				d.Chains, d.Draws, d.MaxRhat, math.Floor(d.MinBulkESS), d.Divergences)
 		}
