@@ -40,18 +40,11 @@ func (in *input) accountTable(unfitted model.Status) accountTable {
 // accountRows returns a row for every account of the follows and of the table,
 // sorted by name, with no estimate yet.
 func (in *input) accountRows(unfitted model.Status) []model.AccountEstimate {
-	followers := map[string]int{}
-	for _, entry := range in.directory.Entries {
-		followers[entry.Name] = 0
-	}
-	for j, n := range in.Followers() {
-		followers[in.Accounts[j]] = n
-	}
 	var rows []model.AccountEstimate
-	for _, name := range slices.Sorted(maps.Keys(followers)) {
+	for _, name := range slices.Sorted(maps.Keys(in.followers)) {
 		row := model.NoEstimate(name, unfitted)
-		row.Followers, row.Party = followers[name], in.directory.Value(name, accounts.PartyColumn)
-		if !in.observed(name, row.Followers) {
+		row.Followers, row.Party = in.followers[name], in.directory.Value(name, accounts.PartyColumn)
+		if !in.observed(name) {
 			row.Status = model.Unobserved
 		}
 		rows = append(rows, row)

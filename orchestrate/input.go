@@ -19,6 +19,8 @@ import (
 type input struct {
 	*follows.Network
 	directory *accounts.Directory
+	// followers has a count for every account of the follows and of the directory.
+	followers map[string]int
 	tally     model.Tally
 	warnings  []string
 }
@@ -64,6 +66,13 @@ func readInput(ctx context.Context, cfg *config.Config, family model.Family, kno
 	if family != model.Counts {
 		in.Counts = nil
 	}
+	in.followers = map[string]int{}
+	for _, entry := range in.directory.Entries {
+		in.followers[entry.Name] = 0
+	}
+	for j, n := range in.Followers() {
+		in.followers[in.Accounts[j]] = n
+	}
 	in.Digests = append(in.Digests, tableDigest...)
 	return in, nil
 }
@@ -83,6 +92,6 @@ func readDirectory(ctx context.Context, cfg *config.Config, known []model.Accoun
 
 // observed reports whether an account's followers were looked for. If not, its
 // having none says nothing about the users.
-func (in *input) observed(account string, followers int) bool {
-	return followers > 0 || !in.ByAccount && !slices.Contains(in.Unobserved, account)
+func (in *input) observed(account string) bool {
+	return in.followers[account] > 0 || !in.ByAccount && !slices.Contains(in.Unobserved, account)
 }

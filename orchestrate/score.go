@@ -91,11 +91,7 @@ func Score(ctx context.Context, cfg *config.Config, fitDir string, shard Shard, 
 // observedPart leaves out of a fit the accounts whose followers were not looked
 // for, so that they do not count as accounts that everybody declined to follow.
 func (in *input) observedPart(fit *model.Fit) *model.Fit {
-	followers := map[string]int{}
-	for j, n := range in.Followers() {
-		followers[in.Accounts[j]] = n
-	}
-	part := fit.Only(func(a model.Account) bool { return in.observed(a.Name, followers[a.Name]) })
+	part := fit.Only(func(a model.Account) bool { return in.observed(a.Name) })
 	in.tally.Add(model.UnobservedAccounts, len(fit.Accounts)-len(part.Accounts))
 	return part
 }

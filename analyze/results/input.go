@@ -43,26 +43,8 @@ func (in Input) Each(ctx context.Context, needs [][]string, do func(Row) error) 
 	return digest, err
 }
 
-// Text returns the cell under the first of the keys that is a column, or "" if it
-// is missing.
-func (r Row) Text(keys ...string) string {
-	if cell := table.Cell(r.Cells, table.Find(r.Keys, keys...)); !table.Missing(cell) {
-		return table.Unguard(cell)
-	}
-	return ""
-}
-
 // Has reports whether any of the keys is a column.
 func (r Row) Has(keys ...string) bool { return table.Find(r.Keys, keys...) >= 0 }
-
-// ID is Text for an id, which it refuses if a spreadsheet has rounded it.
-func (r Row) ID(keys ...string) (string, error) {
-	id := r.Text(keys...)
-	if table.InExponentForm(id) {
-		return "", r.Errorf("%s", table.DamagedID(id))
-	}
-	return id, nil
-}
 
 // Number returns the number under a key, or NaN if it is missing.
 func (r Row) Number(key string) (float64, error) {

@@ -29,22 +29,15 @@ func (d *Directory) ReadTable(ctx context.Context, path string, options source.O
 	rows := 0
 	digest, err := table.ReadRecords(ctx, path, options, [][]string{slices.Concat(nameColumns, idColumns)}, func(r table.Record) error {
 		d.Columns = r.Keys
-		cell := func(candidates []string) string {
-			if text := table.Cell(r.Cells, table.Find(r.Keys, candidates...)); !table.Missing(text) {
-				return table.Unguard(text)
-			}
-			return ""
+		name, nameErr := r.ID(nameColumns...)
+		id, idErr := r.ID(idColumns...)
+		if err := cmp.Or(nameErr, idErr); err != nil {
+			return err
 		}
-		id := cell(idColumns)
-		account := model.Account{Name: cmp.Or(cell(nameColumns), id), ID: id}
+		account := model.Account{Name: cmp.Or(name, id), ID: id}
 		if account.Name == "" {
 			tally[model.UnnamedAccountRows]++
 			return nil
-		}
-		for _, name := range []string{account.Name, account.ID} {
-			if table.InExponentForm(name) {
-				return r.Errorf("%s", table.DamagedID(name))
-			}
 		}
 		rows++
 		return d.addRow(account, r, tally)

@@ -68,17 +68,15 @@ func readMeta(ctx context.Context, path string) (meta Meta, err error) {
 func readAccounts(ctx context.Context, path string) (accounts []model.Account, err error) {
 	seen := map[string]bool{}
 	_, err = table.ReadRecords(ctx, path, source.Options{}, [][]string{{"account"}}, func(r table.Record) error {
-		account := model.Account{Name: table.Unguard(r.Cell("account")), ID: table.Unguard(r.Cell("id"))}
-		if table.Missing(account.ID) {
-			account.ID = ""
-		}
+		id, idErr := r.ID("id")
+		account := model.Account{Name: table.Unguard(r.Cell("account")), ID: id} // here NA is a name
 		switch {
 		case account.Name == "" || seen[account.Name]:
 			return r.Errorf("the account %q is empty or repeated; restore the file, or fit again", account.Name)
 		case table.InExponentForm(account.Name):
 			return r.Errorf("%s", table.DamagedID(account.Name))
-		case table.InExponentForm(account.ID):
-			return r.Errorf("%s", table.DamagedID(account.ID))
+		case idErr != nil:
+			return idErr
 		}
 		seen[account.Name], accounts = true, append(accounts, account)
 		return nil

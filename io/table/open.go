@@ -57,6 +57,24 @@ type Record struct {
 // Cell returns the cell under a key, or "" if there is no such column.
 func (r Record) Cell(key string) string { return Cell(r.Cells, Find(r.Keys, key)) }
 
+// Text returns the cell under the first of the keys that is a column, or "" if it
+// is missing.
+func (r Record) Text(keys ...string) string {
+	if cell := Cell(r.Cells, Find(r.Keys, keys...)); !Missing(cell) {
+		return Unguard(cell)
+	}
+	return ""
+}
+
+// ID is Text for an id, which it refuses if a spreadsheet has rounded it.
+func (r Record) ID(keys ...string) (string, error) {
+	id := r.Text(keys...)
+	if InExponentForm(id) {
+		return "", r.Errorf("%s", DamagedID(id))
+	}
+	return id, nil
+}
+
 // Errorf returns an input error at the record's line.
 func (r Record) Errorf(format string, args ...any) error {
 	return fault.Inputf("%s: "+format, append([]any{Place(r.rows)}, args...)...)
