@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/perch/perch/internal/lattice"
+	"github.com/perch/perch/model/cohort"
 	"github.com/perch/perch/model/reach"
 )
 
@@ -75,9 +76,9 @@ func newIntegral(x parameters, l likelihood, follows float64) *integral {
 // depends on the six numbers, so with expectations over a user's posterior the
 // gradient is E[p′/p], and the Hessian E[p″/p] − E[p′/p] E[p′/p]ᵀ (Louis 1982,
 // Journal of the Royal Statistical Society B 44(2), 226–233).
-func (in *integral) logMarginal(cells []cell) (sum expansion) {
+func (in *integral) logMarginal(cells []cohort.Cell) (sum expansion) {
 	for _, cell := range cells {
-		users := float64(cell.users)
+		users := float64(cell.Users)
 		window := in.locate(cell)
 		logSum := floats.LogSumExp(in.overT.Logs)
 		var score parameters
@@ -96,8 +97,8 @@ func (in *integral) logMarginal(cells []cell) (sum expansion) {
 }
 
 // locate leaves a cell's log posterior of t in overT, and returns its nodes.
-func (in *integral) locate(c cell) lattice.Window {
-	window, _ := in.overT.Locate(func(t float64) float64 { return in.node(t).logMass + t*c.slopeSum }, reach.ThetaScan)
+func (in *integral) locate(c cohort.Cell) lattice.Window {
+	window, _ := in.overT.Locate(func(t float64) float64 { return in.node(t).logMass + t*c.SlopeSum }, reach.ThetaScan)
 	return window
 }
 

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/perch/perch/model"
+	"github.com/perch/perch/model/cohort"
 )
 
 // Where the number of follows has a power law, as it does on real networks, the users
@@ -28,7 +29,7 @@ const (
 type posterior struct {
 	lines      model.Lines
 	newDensity func() model.Density
-	cohorts    []cohort
+	cohorts    []cohort.Cohort
 	// users is how many the cohorts hold.
 	users   int
 	workers int
@@ -40,10 +41,10 @@ func newPosterior(family model.Family, reference model.Draw, follows *model.Foll
 		const mostUsers = 10_000
 		follows = follows.SelectUsers(model.Thin(follows.ByPattern(), mostUsers))
 	}
-	p.cohorts, _ = cohortsOf(family, follows, reference)
-	for _, cohort := range p.cohorts {
-		for _, cell := range cohort.cells {
-			p.users += cell.users
+	p.cohorts, _ = cohort.Sort(family, follows, reference)
+	for _, c := range p.cohorts {
+		for _, cell := range c.Cells {
+			p.users += cell.Users
 		}
 	}
 	return p
@@ -57,8 +58,8 @@ func (p *posterior) likelihood(row model.Row) likelihood {
 
 // at returns the log density, with its derivatives.
 func (p *posterior) at(x parameters) expansion {
-	terms := iter.Mapper[cohort, expansion]{MaxGoroutines: p.workers}.Map(p.cohorts, func(c *cohort) expansion {
-		return newIntegral(x, p.likelihood(c.row), c.row.Total()).logMarginal(c.cells)
+	terms := iter.Mapper[cohort.Cohort, expansion]{MaxGoroutines: p.workers}.Map(p.cohorts, func(c *cohort.Cohort) expansion {
+		return newIntegral(x, p.likelihood(c.Row), c.Row.Total()).logMarginal(c.Cells)
 	})
 	weight := float64(min(p.users, mostWeight))
 	sum := p.logPrior(x)
@@ -82,7 +83,7 @@ func (p *posterior) logSeen(x parameters) expansion {
 			return math.Log(-math.Expm1(logNone(max(reach, lowReach)))) + min(reach-lowReach, 0)
 		}
 	}
-	return newIntegral(x, ofSome, 1).logMarginal([]cell{{users: 1}})
+	return newIntegral(x, ofSome, 1).logMarginal([]cohort.Cell{{Users: 1}})
 }
 
 // momentsOfSeen returns the mean and sd of t among those who follow something. With

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/perch/perch/model"
+	"github.com/perch/perch/model/cohort"
 )
 
 // Cell holds users who have the same posterior, or nearly.
@@ -26,30 +27,30 @@ func Posteriors[T any](
 	ctx context.Context, family model.Family, draw model.Draw, follows *model.Follows, workers int,
 	summarise func(Cell) T,
 ) (cells []T, cellOf []int32, err error) {
-	cohorts, cellOf := cohortsOf(family, follows, draw)
+	cohorts, cellOf := cohort.Sort(family, follows, draw)
 	p := &posterior{newDensity: family.Tabulate([]model.Draw{draw})}
 	x := parameters{
 		positionMean: draw.MuTheta, logPositionSD: math.Log(draw.SigmaTheta), interestMean: draw.MuBeta,
 		logBend: math.Log(draw.Gamma), logInterestSD: math.Log(draw.SigmaBeta),
 	}
 	for _, c := range cohorts {
-		cells = append(cells, make([]T, len(c.cells))...)
+		cells = append(cells, make([]T, len(c.Cells))...)
 	}
-	iter.Iterator[cohort]{MaxGoroutines: workers}.ForEach(cohorts, func(c *cohort) {
+	iter.Iterator[cohort.Cohort]{MaxGoroutines: workers}.ForEach(cohorts, func(c *cohort.Cohort) {
 		if ctx.Err() != nil {
 			return
 		}
-		in := newIntegral(x, p.likelihood(c.row), c.row.Total())
+		in := newIntegral(x, p.likelihood(c.Row), c.Row.Total())
 		in.withOdds = true
-		for _, cell := range c.cells {
-			cells[cell.number] = summarise(in.posterior(cell))
+		for _, cell := range c.Cells {
+			cells[cell.Number] = summarise(in.posterior(cell))
 		}
 	})
 	return cells, cellOf, context.Cause(ctx)
 }
 
-func (in *integral) posterior(c cell) Cell {
-	out, window := Cell{Users: c.users}, in.locate(c)
+func (in *integral) posterior(c cohort.Cell) Cell {
+	out, window := Cell{Users: c.Users}, in.locate(c)
 	logSum := floats.LogSumExp(in.overT.Logs)
 	for i, log := range in.overT.Logs {
 		n := in.node(window.Node(i))

@@ -1,4 +1,6 @@
-package population
+// Package cohort sorts users into cells of nearly the same likelihood, so that a sum over
+// millions of users has a few thousand terms.
+package cohort
 
 import (
 	"maps"
@@ -8,34 +10,35 @@ import (
 	"github.com/perch/perch/model"
 )
 
-// cohort holds users whose likelihoods differ only by the term t Σ s_j.
-type cohort struct {
-	// row is any one of the users' follows.
-	row   model.Row
-	cells []cell
+// Cohort holds users whose likelihoods differ only by the term t Σ s_j.
+type Cohort struct {
+	// Row is any one of the users' follows.
+	Row   model.Row
+	Cells []Cell
 }
 
-// cell holds the users of a cohort whose sums of slopes are nearly the same.
-type cell struct {
-	// number counts the cells of all cohorts, in no order that matters.
-	number   int32
-	users    int
-	slopeSum float64
+// Cell holds the users of a cohort whose sums of slopes are nearly the same.
+type Cell struct {
+	// Number counts the cells of all cohorts, in no order that matters.
+	Number   int32
+	Users    int
+	SlopeSum float64
 }
 
-// cohortsOf sorts users into cohorts, and returns the number of each one's cell, or −1.
-func cohortsOf(family model.Family, follows *model.Follows, reference model.Draw) ([]cohort, []int32) {
+// Sort sorts users into cohorts, by their slopes under the reference draw. It also returns
+// the number of each user's cell, which is −1 if they follow nothing.
+func Sort(family model.Family, follows *model.Follows, reference model.Draw) ([]Cohort, []int32) {
 	cellOf := slices.Repeat([]int32{-1}, follows.Len())
 	if family.Counted() {
-		return cohortsByRow(follows, reference, cellOf), cellOf
+		return byRow(follows, reference, cellOf), cellOf
 	}
-	return cohortsByDegree(follows, reference, cellOf), cellOf
+	return byDegree(follows, reference, cellOf), cellOf
 }
 
-// cohortsByDegree serves a likelihood in which a user is two numbers: how many
+// byDegree serves a likelihood in which a user is two numbers: how many
 // accounts they follow, k, and the sum of those accounts' slopes. Bins of 0.1 √k in
 // that sum, a tenth of its sd given t, leave a few thousand cells for any number of users.
-func cohortsByDegree(follows *model.Follows, reference model.Draw, cellOf []int32) (cohorts []cohort) {
+func byDegree(follows *model.Follows, reference model.Draw, cellOf []int32) (cohorts []Cohort) {
 	// Slopes are counted in whole ticks, so that their sums do not depend on the order.
 	const binWidth, tick = 0.1, 1.0 / (1 << 20)
 	ticks := make([]int64, len(reference.Phi))
@@ -43,7 +46,7 @@ func cohortsByDegree(follows *model.Follows, reference model.Draw, cellOf []int3
 		ticks[j] = int64(math.Round(reference.Slope(j) / tick))
 	}
 	type bin struct {
-		cell
+		Cell
 		ticks int64
 	}
 	bins := make([]map[int64]*bin, len(ticks)+1) // by degree
@@ -63,27 +66,27 @@ func cohortsByDegree(follows *model.Follows, reference model.Draw, cellOf []int3
 		index := int64(math.Round(float64(sum) * tick / (binWidth * math.Sqrt(float64(degree)))))
 		b := bins[degree][index]
 		if b == nil {
-			b = &bin{cell: cell{number: cells}}
+			b = &bin{Cell: Cell{Number: cells}}
 			bins[degree][index] = b
 			cells++
 		}
-		b.users++
+		b.Users++
 		b.ticks += sum
-		cellOf[user] = b.number
+		cellOf[user] = b.Number
 	}
 
 	// The cells are numbered again in their sorted order, which the users' does not affect.
 	sorted := make([]int32, cells)
 	cells = 0
 	for degree, byIndex := range bins {
-		c := cohort{row: rows[degree]}
+		c := Cohort{Row: rows[degree]}
 		for _, index := range slices.Sorted(maps.Keys(byIndex)) {
 			b := byIndex[index]
-			sorted[b.number] = cells
-			c.cells = append(c.cells, cell{cells, b.users, tick * float64(b.ticks) / float64(b.users)})
+			sorted[b.Number] = cells
+			c.Cells = append(c.Cells, Cell{cells, b.Users, tick * float64(b.ticks) / float64(b.Users)})
 			cells++
 		}
-		if c.cells != nil {
+		if c.Cells != nil {
 			cohorts = append(cohorts, c)
 		}
 	}
@@ -95,20 +98,20 @@ func cohortsByDegree(follows *model.Follows, reference model.Draw, cellOf []int3
 	return cohorts
 }
 
-// cohortsByRow serves any likelihood, at a cost for each distinct row.
-func cohortsByRow(follows *model.Follows, reference model.Draw, cellOf []int32) (cohorts []cohort) {
+// byRow serves any likelihood, at a cost for each distinct row.
+func byRow(follows *model.Follows, reference model.Draw, cellOf []int32) (cohorts []Cohort) {
 	for _, user := range follows.ByPattern() {
 		row := follows.Row(user)
-		if len(cohorts) == 0 || row.Compare(cohorts[len(cohorts)-1].row) != 0 {
+		if len(cohorts) == 0 || row.Compare(cohorts[len(cohorts)-1].Row) != 0 {
 			sum := 0.0
 			for i, j := range row.Accounts {
 				sum += float64(row.Count(i)) * reference.Slope(int(j))
 			}
-			cohorts = append(cohorts, cohort{row, []cell{{number: int32(len(cohorts)), slopeSum: sum}}})
+			cohorts = append(cohorts, Cohort{row, []Cell{{Number: int32(len(cohorts)), SlopeSum: sum}}})
 		}
-		c := &cohorts[len(cohorts)-1].cells[0]
-		c.users++
-		cellOf[user] = c.number
+		c := &cohorts[len(cohorts)-1].Cells[0]
+		c.Users++
+		cellOf[user] = c.Number
 	}
 	return cohorts
 }
