@@ -137,6 +137,15 @@ func (f *Fit) Only(keep func(Account) bool) *Fit {
 	return out
 }
 
+// Named is Only for the accounts that have these names.
+func (f *Fit) Named(names []string) *Fit {
+	sorted := slices.Sorted(slices.Values(names))
+	return f.Only(func(a Account) bool {
+		_, found := slices.BinarySearch(sorted, a.Name)
+		return found
+	})
+}
+
 func pick[T any](all []T, indexes []int) []T {
 	some := make([]T, len(indexes))
 	for i, index := range indexes {

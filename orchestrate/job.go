@@ -105,6 +105,11 @@ func (j *job) begin(ctx context.Context, access runfolder.Access) (_ *runfolder.
 		fmt.Fprintf(j.options.Out, "The table of users was edited, or made under other settings. It is kept as %s.\n",
 			plain.Text(setAside))
 	}
+	if j.StageTwo != nil {
+		if err := folder.KeepFollows(j.follows); err != nil {
+			return nil, err
+		}
+	}
 	if j.saved != nil {
 		err = j.saved.copyTo(folder)
 	}

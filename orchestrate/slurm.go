@@ -5,14 +5,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/perch/perch/analyze/results"
 	"github.com/perch/perch/internal/digest"
 	"github.com/perch/perch/internal/fault"
 	"github.com/perch/perch/io/fitdir"
 	"github.com/perch/perch/io/runfolder"
-	"github.com/perch/perch/model"
 	"github.com/perch/perch/orchestrate/cluster"
 	"github.com/perch/perch/orchestrate/config"
 	"github.com/perch/perch/orchestrate/summary"
@@ -120,11 +118,6 @@ func scoreOnNode(ctx context.Context, dir string, shard int, options Options) er
 	if err != nil {
 		return err
 	}
-	observed := slices.Sorted(slices.Values(follows.Accounts))
-	fit = fit.Only(func(a model.Account) bool {
-		_, found := slices.BinarySearch(observed, a.Name)
-		return found
-	})
 	j := &job{cfg: options.request.Config, options: options, follows: follows}
-	return j.scoreParts(ctx, fit, parts, parts.FirstUser(parts.From))
+	return j.scoreParts(ctx, fit.Named(follows.Accounts), parts, parts.FirstUser(parts.From))
 }

@@ -29,6 +29,8 @@ const (
 	// predicts its sample. The report is rebuilt from them.
 	DetailsFile = "account-details.json"
 	ChecksFile  = "fit-checks.json"
+	// FollowsFile holds the follows that the users were scored on.
+	FollowsFile = "user-follows.bin"
 
 	FitDir     = "fit"
 	StanDir    = "stan"

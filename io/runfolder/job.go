@@ -74,7 +74,7 @@ func (job Job) outputs() []string {
 		names = append(names, ParametersFile, StanDir, ChecksFile)
 	}
 	if job.StageTwo != nil {
-		names = append(names, UsersFile(job.StageTwo.Format))
+		names = append(names, UsersFile(job.StageTwo.Format), FollowsFile)
 	}
 	return names
 }

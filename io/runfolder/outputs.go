@@ -92,7 +92,7 @@ func (f *Folder) removeOutputs(names []string, onlyPending bool) error {
 // as one.
 func CheckInputs(dir string, inputs []string) error {
 	outputs := []string{
-		"", RecordFile, ReportFile, DetailsFile, ChecksFile, AccountsFile, ParametersFile,
+		"", RecordFile, ReportFile, DetailsFile, ChecksFile, AccountsFile, ParametersFile, FollowsFile,
 		UsersFile(table.CSVFormat), UsersFile(table.ParquetFormat),
 	}
 	for sub, own := range ownFiles {

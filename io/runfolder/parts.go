@@ -87,8 +87,8 @@ func (p Parts) read(part int, do func(id []byte, follows int, score *model.Score
 	if err != nil {
 		return err
 	}
-	rows := content[:max(len(content)-4, 0)]
-	if len(rows) == 0 || crc32.ChecksumIEEE(rows) != binary.LittleEndian.Uint32(content[len(rows):]) {
+	rows, whole := cutChecksum(content)
+	if !whole {
 		damaged := fmt.Errorf("%s was damaged and has been removed; run the job again to score it anew", p.path(part))
 		return errors.Join(damaged, os.Remove(p.path(part)))
 	}

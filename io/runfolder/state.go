@@ -125,8 +125,10 @@ func (f *Folder) hasUsers() bool {
 	return err == nil
 }
 
-func (f *Folder) hashUsers() (string, error) {
-	file, err := os.Open(f.usersPath())
+func (f *Folder) hashUsers() (string, error) { return hashFile(f.usersPath()) }
+
+func hashFile(path string) (string, error) {
+	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/perch/perch/internal/fault"
 	"github.com/perch/perch/internal/plain"
 	"github.com/perch/perch/internal/progress"
+	"github.com/perch/perch/internal/shell"
 	"github.com/perch/perch/io/runfolder"
 	"github.com/perch/perch/orchestrate/slurm"
 )
@@ -147,7 +148,7 @@ func (s Submission) lockWaiting() (*flock.Flock, error) {
 // has ended, it cancels them either way.
 func (s Submission) wait(ctx context.Context, q slurm.Queue, news string) error {
 	if s.Detach && ctx.Err() == nil {
-		_, err := fmt.Fprintf(s.Out, "%s See how things stand with: perch status %s\n", news, slurm.Quote(s.dir()))
+		_, err := fmt.Fprintf(s.Out, "%s See how things stand with: perch status %s\n", news, shell.Quote(s.dir()))
 		return err
 	}
 	s.Report.Notef("%s Ctrl-C cancels the work.", news)

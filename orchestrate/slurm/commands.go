@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/internal/shell"
 )
 
 // submitted matches the line that sbatch --parsable prints: "id" or "id;cluster".
@@ -65,7 +66,7 @@ func (q Queue) Cancel(ctx context.Context) error {
 }
 
 // CancelCommand returns what a person would type to end the jobs.
-func (q Queue) CancelCommand() string { return "scancel " + Quote(q.selection()...) }
+func (q Queue) CancelCommand() string { return "scancel " + shell.Quote(q.selection()...) }
 
 // selection picks the jobs for squeue and scancel, and none of another user's.
 func (q Queue) selection() []string {

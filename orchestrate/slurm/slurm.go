@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/internal/shell"
 )
 
 // Resources are what every job asks of the cluster. Empty ones are left to it.
@@ -94,25 +94,11 @@ func (q Queue) arguments(job Job, after string) []string {
 }
 
 func (job Job) script() string {
-	command := Quote(job.Command...)
+	command := shell.Quote(job.Command...)
 	if job.Tasks != nil {
 		command += ` "$SLURM_ARRAY_TASK_ID"`
 	}
 	return "#!/bin/sh\nexec " + command + "\n"
-}
-
-var bareWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// Quote writes words so that a shell reads each back as it is.
-func Quote(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if !bareWord.MatchString(word) {
-			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-		quoted[i] = word
-	}
-	return strings.Join(quoted, " ")
 }
 
 // Describe returns the commands and scripts that Submit would send.
@@ -120,7 +106,7 @@ func (q Queue) Describe(jobs []Job) (text string) {
 	after := ""
 	for _, job := range jobs {
 		text += fmt.Sprintf("# %s\nsbatch %s <<'SCRIPT'\n%sSCRIPT\n\n",
-			job.Step, Quote(q.arguments(job, after)...), job.script())
+			job.Step, shell.Quote(q.arguments(job, after)...), job.script())
 		after = "ID_OF_" + strings.ToUpper(job.Step)
 	}
 	return text
