@@ -36,3 +36,4 @@ stage2:
 output:
   dir: results
   format: csv             # or parquet
+  draws: 0                # draws of theta for each user, in user-draws.csv

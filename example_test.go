@@ -44,6 +44,26 @@ func ExampleFit_ScoreAll() {
 	// NaN no_fitted_account
 }
 
+func ExampleFit_Draw() {
+	ctx := context.Background()
+	fit, err := perch.OpenFit(ctx, results, perch.WithUserDraws(1000))
+	if err != nil {
+		log.Fatal(err)
+	}
+	draws, err := fit.Draw(ctx, "alice", "account1", "account3")
+	if err != nil {
+		log.Fatal(err)
+	}
+	left := 0.0
+	for _, theta := range draws {
+		if theta < 0 {
+			left++
+		}
+	}
+	fmt.Printf("left of the middle with probability %.1f\n", left/float64(len(draws)))
+	// Output: left of the middle with probability 0.9
+}
+
 func ExampleOpenRun() {
 	ctx := context.Background()
 	run, err := perch.OpenRun(ctx, results)

@@ -19,6 +19,8 @@ type Fit struct {
 	// column holds each fitted account's index, by its name in the fit.
 	column map[string]uint32
 	scorer *mh.Scorer
+	// drawer is nil if users get no draws.
+	drawer *mh.Drawer
 }
 
 // OpenFit reads the fit in dir, which may be a run folder or its folder fit. It refuses
@@ -32,7 +34,13 @@ func OpenFit(ctx context.Context, dir string, options ...Option) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Fit{fit, accounts.NewDirectory(fit.Known()), map[string]uint32{}, mh.NewScorer(fit, o.Settings)}
+	f := &Fit{
+		fit: fit, directory: accounts.NewDirectory(fit.Known()), column: map[string]uint32{},
+		scorer: mh.NewScorer(fit, o.Settings),
+	}
+	if o.userDraws > 0 {
+		f.drawer = mh.NewDrawer(fit, o.Settings, o.userDraws)
+	}
 	for j, name := range fit.Names() {
 		f.column[name] = uint32(j)
 	}
@@ -80,6 +88,39 @@ func (f *Fit) Score(ctx context.Context, follows ...string) (User, error) {
 
 // ScoreAll is Score for many users at once, and far faster than one after another.
 func (f *Fit) ScoreAll(ctx context.Context, lists [][]string) ([]User, error) {
+	follows := f.matrix(lists)
+	users := make([]User, 0, len(lists))
+	_, err := f.scorer.Score(ctx, follows, 0, len(lists), func(scores []Score) error {
+		for _, score := range scores {
+			users = append(users, User{Follows: follows.Degree(len(users)), Score: score})
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return users, nil
+}
+
+// Draw returns draws from the posterior of a user's θ: their row of a run's table of draws.
+// The follows are as for Score. The id seeds the draws, so give each user their own. Draw d
+// rests on the same draw of the fit for everybody. All are NaN if the fit has none of the
+// accounts.
+func (f *Fit) Draw(ctx context.Context, id string, follows ...string) (theta []float64, err error) {
+	if f.drawer == nil {
+		return nil, nil
+	}
+	user := f.matrix([][]string{follows})
+	user.Users.AppendString(id)
+	err = f.drawer.Draw(ctx, user, func(_ int, draws []float64) error {
+		theta = draws
+		return nil
+	})
+	return theta, err
+}
+
+// matrix returns the follows of users who have these lists of accounts, and no ids.
+func (f *Fit) matrix(lists [][]string) *model.Follows {
 	follows := &model.Follows{Starts: []uint32{0}}
 	var columns []uint32
 	for _, list := range lists {
@@ -99,16 +140,5 @@ func (f *Fit) ScoreAll(ctx context.Context, lists [][]string) ([]User, error) {
 		}
 		follows.Starts = append(follows.Starts, uint32(len(follows.Edges)))
 	}
-
-	users := make([]User, 0, len(lists))
-	_, err := f.scorer.Score(ctx, follows, 0, len(lists), func(scores []Score) error {
-		for _, score := range scores {
-			users = append(users, User{Follows: follows.Degree(len(users)), Score: score})
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return users, nil
+	return follows
 }

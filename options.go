@@ -33,6 +33,7 @@ type options struct {
 	mh.Settings
 	accountTable, encoding string
 	enforce                bool
+	userDraws              int
 }
 
 // WithMethod sets stage2.method.
@@ -45,6 +46,10 @@ func WithInterestPrior(prior InterestPrior) Option {
 
 // WithDraws sets stage2.draws, the number of the fit's draws to average over.
 func WithDraws(n int) Option { return func(o *options) { o.Draws = n } }
+
+// WithUserDraws sets output.draws, the number of draws of θ that [Fit.Draw] returns. Here
+// its default is 20.
+func WithUserDraws(n int) Option { return func(o *options) { o.userDraws = n } }
 
 // WithSeed sets the seed of the samplers.
 func WithSeed(seed uint32) Option { return func(o *options) { o.Seed = uint64(seed) } }
@@ -62,7 +67,7 @@ func WithAccountTable(path, encoding string) Option {
 func WithEnforce(enforce bool) Option { return func(o *options) { o.enforce = enforce } }
 
 func newOptions(changes []Option) (options, error) {
-	o := options{Settings: mh.DefaultSettings, enforce: true}
+	o := options{Settings: mh.DefaultSettings, enforce: true, userDraws: 20}
 	o.Workers = runtime.GOMAXPROCS(0)
 	for _, change := range changes {
 		change(&o)
@@ -74,6 +79,8 @@ func newOptions(changes []Option) (options, error) {
 		return o, fmt.Errorf("perch: unknown prior on interest %q", o.InterestPrior)
 	case o.Draws < 1 || o.Workers < 1:
 		return o, fmt.Errorf("perch: %d draws and %d workers; each must be at least 1", o.Draws, o.Workers)
+	case o.userDraws < 0 || o.userDraws > mh.MostUserDraws:
+		return o, fmt.Errorf("perch: %d draws for each user; it must be from 0 to %d", o.userDraws, mh.MostUserDraws)
 	}
 	return o, nil
 }

@@ -13,6 +13,17 @@ type block struct {
 	newUsers []int    // those whose pattern no earlier user has
 }
 
+// blockSize gives every worker several blocks.
+func blockSize(users, workers, largest int) int { return min(users/(8*workers)+1, largest) }
+
+// largestBlock is as many users as a family's density serves in under a second.
+func largestBlock(family model.Family) int {
+	if family.Counted() {
+		return 256
+	}
+	return 1 << 15
+}
+
 func newBlock(seen *patterns, first, size int) block {
 	b := block{patterns: make([]uint32, size)}
 	for i := range b.patterns {

@@ -6,4 +6,5 @@
 //
 // A score is a pure function of the draws, the follows, the method and the
 // seed. It does not depend on other users, on their order or on the workers.
+// The same holds for a [Drawer]'s draws of θ, which depend on the user's id too.
 package mh

@@ -21,13 +21,17 @@ type posterior struct {
 	beta, betaSquared []float64
 }
 
-// set tabulates a user's density, and returns the moments of θ and β by summing over it.
-func (p *posterior) set(row model.Row) (theta, beta moments) {
+// tabulate finds the nodes that a user's density needs, and evaluates it there.
+func (p *posterior) tabulate(row model.Row) {
 	p.Set(row)
 	window, peak := p.Locate()
-	draws := p.Draws()
-	p.Integrate(p.LogDensity, draws, window, peak)
+	p.Integrate(p.LogDensity, p.Draws(), window, peak)
+}
 
+// set tabulates a user's density, and returns the moments of θ and β by summing over it.
+func (p *posterior) set(row model.Row) (theta, beta moments) {
+	p.tabulate(row)
+	draws := p.Draws()
 	p.share, p.pooled = vec.Resize(p.share, draws), vec.Resize(p.pooled, p.Len())
 	for d, mass := range p.Mass {
 		p.share[d] = 1 / (mass * float64(draws))

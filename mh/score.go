@@ -3,9 +3,6 @@ package mh
 import (
 	"context"
 
-	"github.com/sourcegraph/conc/panics"
-	"github.com/sourcegraph/conc/stream"
-
 	"github.com/perch/perch/model"
 )
 
@@ -20,7 +17,7 @@ type Scorer struct {
 
 // NewScorer returns a Scorer with empty tables.
 func NewScorer(fit *model.Fit, settings Settings) *Scorer {
-	draws := settings.InterestPrior.Apply(model.Thin(fit.Draws, settings.Draws), fit.Scale)
+	draws := settings.drawsOf(fit)
 	return &Scorer{settings, fit, draws, fit.Family.Tabulate(draws)}
 }
 
@@ -47,65 +44,25 @@ func (s *Scorer) newSampler() sampler {
 func (s *Scorer) Score(
 	ctx context.Context, follows *model.Follows, from, to int, emit func([]model.Score) error,
 ) (distinct int, err error) {
-	ctx, fail := context.WithCancelCause(ctx)
-	defer fail(nil)
-	// A pool would go on after a panic, and give the next block's scores to this one's users.
-	unlessFailed := func(do func() error) {
-		recovered := panics.Try(func() {
-			if ctx.Err() != nil {
-				return
-			}
-			if err := do(); err != nil {
-				fail(err)
-			}
-		})
-		if recovered != nil {
-			fail(recovered.AsError())
-		}
-	}
-	if !s.fit.Family.Counted() {
-		once := *follows
-		once.Counts = nil
-		follows = &once
-	}
-	idle := make(chan sampler, s.settings.Workers)
-	for range s.settings.Workers {
-		idle <- s.newSampler()
-	}
-	pool := stream.New().WithMaxGoroutines(s.settings.Workers)
+	follows = follows.For(s.fit.Family)
+	workers := newPool(ctx, s.settings.Workers, s.newSampler)
 	seen := newPatterns(follows)
-	var byPattern scoreStore // touched only by callbacks, which run in order
+	var byPattern scoreStore // touched only in handing on, which is in order
 
-	size := s.blockSize(to - from)
-	for first := from; first < to && ctx.Err() == nil; first += size {
+	largest := largestBlock(s.fit.Family)
+	if s.settings.Method == RandomWalk {
+		largest = 8
+	}
+	size := blockSize(to-from, s.settings.Workers, largest)
+	for first := from; first < to && workers.ctx.Err() == nil; first += size {
 		b := newBlock(seen, first, min(size, to-first))
-		pool.Go(func() stream.Callback {
-			var fresh []model.Score
-			worker := <-idle
-			unlessFailed(func() error {
-				fresh = b.scoreNew(ctx, worker, follows, s.fit.Approximate)
-				return nil
-			})
-			idle <- worker
-			return func() {
-				unlessFailed(func() error {
-					byPattern.add(fresh)
-					return emit(byPattern.gather(b.patterns))
-				})
-			}
+		var fresh []model.Score
+		workers.add(func(worker sampler) {
+			fresh = b.scoreNew(workers.ctx, worker, follows, s.fit.Approximate)
+		}, func() error {
+			byPattern.add(fresh)
+			return emit(byPattern.gather(b.patterns))
 		})
 	}
-	pool.Wait()
-	return len(seen.firstUser), context.Cause(ctx)
-}
-
-// blockSize gives every worker several blocks, each under a second's work.
-func (s *Scorer) blockSize(users int) int {
-	most := 1 << 15
-	if s.settings.Method == RandomWalk {
-		most = 8
-	} else if s.fit.Family.Counted() {
-		most = 256
-	}
-	return min(users/(8*s.settings.Workers)+1, most)
+	return len(seen.firstUser), workers.wait()
 }

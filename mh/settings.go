@@ -25,3 +25,8 @@ type Settings struct {
 
 // DefaultSettings are those of a job that sets nothing, but for the workers.
 var DefaultSettings = Settings{Method: Metropolis, Draws: 100, InterestPrior: model.WideInterest, Seed: 1, Workers: 1}
+
+// drawsOf returns the stage-one draws that a user's posterior averages over.
+func (s Settings) drawsOf(fit *model.Fit) []model.Draw {
+	return s.InterestPrior.Apply(model.Thin(fit.Draws, s.Draws), fit.Scale)
+}

@@ -62,6 +62,16 @@ func (f *Follows) Row(user int) Row {
 	return row
 }
 
+// For returns the matrix as a family sees it: without counts, unless they matter.
+func (f *Follows) For(family Family) *Follows {
+	if family.Counted() {
+		return f
+	}
+	once := *f
+	once.Counts = nil
+	return &once
+}
+
 // Degree returns the number of accounts that a user follows.
 func (f *Follows) Degree(user int) int { return int(f.Starts[user+1] - f.Starts[user]) }
 

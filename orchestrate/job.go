@@ -97,13 +97,16 @@ func (j *job) begin(ctx context.Context, access runfolder.Access) (_ *runfolder.
 	if err := j.checkProgram(ctx, folder.Record); err != nil {
 		return nil, err
 	}
-	setAside, err := folder.Begin(ctx, j.Job)
+	aside, err := folder.Begin(ctx, j.Job)
 	if err != nil {
 		return nil, err
 	}
-	if setAside != "" {
-		fmt.Fprintf(j.options.Out, "The table of users was edited, or made under other settings. It is kept as %s.\n",
-			plain.Text(setAside))
+	const kept = "The table of %s was edited, or made under other settings. It is kept as %s.\n"
+	if aside.Users != "" {
+		fmt.Fprintf(j.options.Out, kept, "users", plain.Text(aside.Users))
+	}
+	if aside.Draws != "" {
+		fmt.Fprintf(j.options.Out, kept, "draws", plain.Text(aside.Draws))
 	}
 	if j.StageTwo != nil {
 		if err := folder.KeepFollows(j.follows); err != nil {

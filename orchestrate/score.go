@@ -173,5 +173,8 @@ func Merge(ctx context.Context, dir string, options Options) error {
 	if err != nil {
 		return err
 	}
+	if err := drawMerged(ctx, folder, run, options); err != nil {
+		return err
+	}
 	return j.report(ctx, folder, run, users)
 }

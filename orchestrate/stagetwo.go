@@ -22,24 +22,28 @@ func (j *job) planStageTwo(fitKey string) {
 	j.StageTwo = &runfolder.StageTwo{
 		Step: j.step(stageTwoKey(j.cfg, fitKey, data), runfolder.StageTwoSections), DataKey: data,
 		Method: string(s.Method), Draws: s.Draws, InterestPrior: s.InterestPrior, Format: j.cfg.Output.Format,
-		PartSize: max(smallestPart, j.follows.Len()/mostParts+1),
+		PartSize: max(smallestPart, j.follows.Len()/mostParts+1), UserDraws: j.cfg.Output.Draws,
 	}
 }
 
-// stageTwo scores whoever the folder lacks, and writes the users' table. It returns what
-// the report shows of the users, or nil if it wrote no table.
+// stageTwo scores whoever the folder lacks, and writes the users' table and their draws.
+// It returns what the report shows of the users, or nil if it wrote no table of users.
 func (j *job) stageTwo(ctx context.Context, folder *runfolder.Folder, fit *model.Fit) (*report.Census, error) {
 	if j.StageTwo == nil {
 		return nil, nil
 	}
 	if folder.Record.Status == runfolder.Scored {
 		j.options.Report.Notef("Stage two is already done.")
-		return nil, nil
+		return nil, j.drawUsers(ctx, folder, fit)
 	}
 	if err := j.scoreParts(ctx, fit, runfolder.PartsOf(folder.Dir, folder.Record), 0); err != nil {
 		return nil, err
 	}
-	return j.mergeParts(ctx, folder)
+	census, err := j.mergeParts(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	return census, j.drawUsers(ctx, folder, fit)
 }
 
 // scoreParts scores and saves the parts that are missing. j.follows holds the users from

@@ -62,12 +62,12 @@ func newScoreCommand() *cobra.Command {
 }
 
 // scoreList prints the score of someone who follows the named accounts, as a row of the
-// users' table.
+// users' table. Any draws are further columns.
 func scoreList(cmd *cobra.Command, job *config.Config, fitDir string, names []string) error {
 	fit, err := library.OpenFit(cmd.Context(), fitDir,
 		library.WithMethod(job.Stage2.Method), library.WithDraws(job.Stage2.Draws), library.WithSeed(job.Seed),
 		library.WithInterestPrior(job.Stage2.InterestPrior), library.WithEnforce(job.Stage1.Enforce),
-		library.WithAccountTable(job.Input.Accounts, job.Input.Encoding))
+		library.WithAccountTable(job.Input.Accounts, job.Input.Encoding), library.WithUserDraws(job.Output.Draws))
 	if err != nil {
 		return err
 	}
@@ -76,6 +76,11 @@ func scoreList(cmd *cobra.Command, job *config.Config, fitDir string, names []st
 			"name them by handle or id, as in its accounts.csv", strings.Join(names, ", "))
 	}
 	user, err := fit.Score(cmd.Context(), names...)
+	if err != nil {
+		return err
+	}
+	const id = "user"
+	draws, err := fit.Draw(cmd.Context(), id, names...)
 	if err != nil {
 		return err
 	}
@@ -88,7 +93,11 @@ func scoreList(cmd *cobra.Command, job *config.Config, fitDir string, names []st
 	for _, warning := range fit.Warnings() {
 		reporter(cmd).Notef("Warning: %s", plain.Text(warning))
 	}
-	w := table.NewWriter(cmd.OutOrStdout(), table.CSVFormat, runfolder.UserColumns)
-	runfolder.WriteUser(w, []byte("user"), user.Follows, &user.Score)
+	columns := slices.Concat(runfolder.UserColumns, runfolder.DrawColumns(len(draws)))
+	w := table.NewWriter(cmd.OutOrStdout(), table.CSVFormat, columns)
+	runfolder.WriteUser(w, []byte(id), user.Follows, &user.Score)
+	for _, theta := range draws {
+		w.Number(theta)
+	}
 	return w.Close()
 }

@@ -33,6 +33,9 @@ func scoreCommand(dir string, record *Record) string {
 	set("stage2.draws", two.Draws)
 	set("stage2.interest_prior", two.InterestPrior)
 	set("output.format", two.Format)
+	if two.UserDraws > 0 {
+		set("output.draws", two.UserDraws)
+	}
 	if record.waivesLimits() {
 		set("stage1.enforce", false)
 	}

@@ -75,6 +75,9 @@ func (job Job) outputs() []string {
 	}
 	if job.StageTwo != nil {
 		names = append(names, UsersFile(job.StageTwo.Format), FollowsFile)
+		if job.StageTwo.UserDraws > 0 {
+			names = append(names, DrawsFile(job.StageTwo.Format))
+		}
 	}
 	return names
 }

@@ -94,6 +94,7 @@ func CheckInputs(dir string, inputs []string) error {
 	outputs := []string{
 		"", RecordFile, ReportFile, DetailsFile, ChecksFile, AccountsFile, ParametersFile, FollowsFile,
 		UsersFile(table.CSVFormat), UsersFile(table.ParquetFormat),
+		DrawsFile(table.CSVFormat), DrawsFile(table.ParquetFormat),
 	}
 	for sub, own := range ownFiles {
 		entries, _ := os.ReadDir(filepath.Join(dir, sub))
@@ -126,5 +127,5 @@ var ownFiles = map[string]*regexp.Regexp{
 	StanDir: regexp.MustCompile(`^(partial-)?(model|data|metric|mode|laplace|warmup|chain)` +
 		`(-start|(-\d+)*)(-init|-hessian|_metric)?\.(stan|json|csv|log|done)$|^stage1\.gob$`),
 	SlurmDir:   regexp.MustCompile(`^(read|fit|score-\d+|merge)\.log$`),
-	EarlierDir: regexp.MustCompile(`^[0-9a-f]{8}-(users\.csv|users\.parquet|run\.json)$`),
+	EarlierDir: regexp.MustCompile(`^[0-9a-f]{8}-((users|user-draws)\.(csv|parquet)|run\.json)$`),
 }

@@ -118,6 +118,10 @@ type StageTwo struct {
 	// the users of each status.
 	TableHash string               `json:"table_hash,omitempty"`
 	Statuses  map[model.Status]int `json:"statuses,omitempty"`
+	// UserDraws is the number of draws of θ for each user. It is no part of the key, since it
+	// changes no score. Once they are written, DrawsHash is the XXH3 of their file.
+	UserDraws int    `json:"user_draws,omitempty"`
+	DrawsHash string `json:"draws_hash,omitempty"`
 }
 
 // Warnings returns those of every step.

@@ -42,35 +42,41 @@ func (f *Folder) Admit(job Job) error {
 	return f.Reserve(job.outputs()...)
 }
 
-// Begin leaves in the folder only what the job can reuse, and records the job. It returns
-// the new path of any table of users that it set aside.
-func (f *Folder) Begin(ctx context.Context, job Job) (setAside string, err error) {
+// SetAside holds the new paths of the tables that a job moved to EarlierDir, or "".
+type SetAside struct{ Users, Draws string }
+
+// Begin leaves in the folder only what the job can reuse, and records the job.
+func (f *Folder) Begin(ctx context.Context, job Job) (aside SetAside, err error) {
 	// Shards share the folder, and take turns with its record.
 	turn := flock.New(f.Path(WorkDir, recordLock))
 	if _, err := turn.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return "", err
+		return aside, err
 	}
 	defer turn.Close()
 	if err := f.reload(); err != nil {
-		return "", err
+		return aside, err
 	}
 	if err := f.Admit(job); err != nil {
-		return "", err
+		return aside, err
 	}
 	if !f.Record.SameFit(job) {
 		if err := f.discardFit(job); err != nil {
-			return "", err
+			return aside, err
 		}
 	}
 	r := f.Record
 	if job.StageTwo == nil && r.Status == Scored {
-		return "", nil // the record describes the whole run, of which this job is the first half
+		return aside, nil // the record describes the whole run, of which this job is the first half
 	}
-	if job.StageTwo != nil && !f.holdsStageTwo(job) {
-		setAside, err = f.replaceStageTwo(job)
-		if err != nil {
-			return "", err
-		}
+	switch {
+	case job.StageTwo == nil:
+	case f.holdsStageTwo(job):
+		aside.Draws, err = f.askForDraws(job)
+	default:
+		aside, err = f.replaceStageTwo(job)
+	}
+	if err != nil {
+		return aside, err
 	}
 	maps.Copy(r.Versions, job.Versions)
 	r.Reading = job.Reading
@@ -82,7 +88,7 @@ func (f *Folder) Begin(ctx context.Context, job Job) (setAside string, err error
 		}
 		r.Config["input"] = job.Config["input"]
 	}
-	return setAside, f.Claim(job.outputs()...)
+	return aside, f.Claim(job.outputs()...)
 }
 
 // discardFit removes all of another fit, but for a stage one that the job shares.
@@ -120,11 +126,6 @@ func (f *Folder) holdsStageTwo(job Job) bool {
 
 func (f *Folder) usersPath() string { return f.Path(UsersFile(f.Record.StageTwo.Format)) }
 
-func (f *Folder) hasUsers() bool {
-	_, err := os.Stat(f.usersPath())
-	return err == nil
-}
-
 func (f *Folder) hashUsers() (string, error) { return hashFile(f.usersPath()) }
 
 func hashFile(path string) (string, error) {
@@ -138,26 +139,35 @@ func hashFile(path string) (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
-// replaceStageTwo clears the way for the job's. A finished table is kept, unless forced.
-func (f *Folder) replaceStageTwo(job Job) (setAside string, err error) {
+// replaceStageTwo clears the way for the job's. Finished tables are kept, unless forced.
+func (f *Folder) replaceStageTwo(job Job) (aside SetAside, err error) {
 	r := f.Record
-	if r.StageTwo != nil {
-		name := UsersFile(r.StageTwo.Format)
-		if r.Status == Scored && f.hasUsers() && !job.Force {
-			setAside, err = f.setAside(name)
-			if err != nil {
-				return "", err
-			}
+	if two := r.StageTwo; two != nil {
+		aside.Draws, err = f.retire(DrawsFile(two.Format), two.DrawsHash != "" && !job.Force)
+		if err != nil {
+			return aside, err
 		}
-		if err := f.Remove(name); err != nil {
-			return "", err
+		aside.Users, err = f.retire(UsersFile(two.Format), r.Status == Scored && !job.Force)
+		if err != nil {
+			return aside, err
 		}
 	}
 	r.StageTwo = job.StageTwo
-	return setAside, f.discardScores()
+	return aside, f.discardScores()
 }
 
-// setAside moves the table of users to EarlierDir, with a copy of the record.
+// retire takes a table from its place. With keep it is set aside, and its new path returned.
+func (f *Folder) retire(name string, keep bool) (path string, err error) {
+	if _, absent := os.Stat(f.Path(name)); keep && absent == nil {
+		path, err = f.setAside(name)
+		if err != nil {
+			return "", err
+		}
+	}
+	return path, f.Remove(name)
+}
+
+// setAside moves a table to EarlierDir, with a copy of the record.
 func (f *Folder) setAside(name string) (path string, err error) {
 	if err := f.Claim(EarlierDir); err != nil {
 		return "", err
@@ -166,7 +176,7 @@ func (f *Folder) setAside(name string) (path string, err error) {
 		return "", err
 	}
 	// The name depends on the content, which may have been edited, so no other is replaced.
-	hash, err := f.hashUsers()
+	hash, err := hashFile(f.Path(name))
 	if err != nil {
 		return "", err
 	}
@@ -183,6 +193,9 @@ func (f *Folder) setAside(name string) (path string, err error) {
 func (f *Folder) discardScores() error {
 	if f.Record.Status == Scored {
 		f.Record.Status = Fitted
+	}
+	if two := f.Record.StageTwo; two != nil {
+		two.DrawsHash = ""
 	}
 	return f.removeWork(partFiles)
 }

@@ -11,7 +11,8 @@ import (
 
 const (
 	parquetBatchRows = 1 << 12
-	parquetGroupRows = 1 << 20
+	// A row group is held in memory, so a wide table gets shorter ones.
+	parquetGroupRows, parquetGroupCells = 1 << 20, 1 << 24
 )
 
 // parquetWriter gathers a batch of each column, since Parquet is written by column.
@@ -21,7 +22,7 @@ type parquetWriter struct {
 	batch   [][]parquet.Value
 	text    []byte // holds the batch's strings
 	column  int
-	rows    int
+	rows    int // in this row group
 	err     error
 }
 
@@ -79,10 +80,12 @@ func (p *parquetWriter) endCell(value parquet.Value, definitionLevel int) {
 	}
 	p.column = 0
 	p.rows++
-	if p.rows%parquetBatchRows == 0 {
-		p.writeBatch()
+	if p.rows%parquetBatchRows != 0 {
+		return
 	}
-	if p.rows%parquetGroupRows == 0 && p.err == nil {
+	p.writeBatch()
+	if p.err == nil && (p.rows == parquetGroupRows || p.rows*len(p.columns) >= parquetGroupCells) {
+		p.rows = 0
 		p.err = p.out.Flush()
 	}
 }

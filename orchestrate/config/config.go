@@ -126,6 +126,8 @@ type Stage2 struct {
 type Output struct {
 	Dir    string       `json:"dir"`
 	Format table.Format `json:"format"`
+	// Draws is how many draws of θ to write for each user.
+	Draws int `json:"draws"`
 }
 
 // CmdStan says where CmdStan is, and where perch may install and compile.

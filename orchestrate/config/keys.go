@@ -83,6 +83,7 @@ var parsers = map[string]parser{
 
 	"output.dir":    path,
 	"output.format": oneOf(table.CSVFormat, table.ParquetFormat),
+	"output.draws":  whole(0, mh.MostUserDraws),
 	"cmdstan.path":  path,
 	"cmdstan.cache": path,
 

@@ -41,6 +41,9 @@ func Status(ctx context.Context, out io.Writer, dir string) error {
 	}
 	if r.Status == runfolder.Scored {
 		s.Add("Stage two", "done: %d users", r.Data.Users)
+		if r.LacksDraws() {
+			s.Add("", "their draws are not yet written")
+		}
 	} else if r.StageTwo != nil {
 		addParts(s, runfolder.PartsOf(dir, r), r)
 	}

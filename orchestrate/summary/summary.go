@@ -38,6 +38,9 @@ func Write(out io.Writer, run *results.Run) error {
 	if r.Status == runfolder.Scored {
 		addStageTwo(s, r.StageTwo)
 		files = append(files, runfolder.UsersFile(r.StageTwo.Format))
+		if r.StageTwo.DrawsHash != "" {
+			files = append(files, runfolder.DrawsFile(r.StageTwo.Format))
+		}
 	}
 	s.Add("Results", "%s: %s", run.Dir, strings.Join(files, ", "))
 	for _, warning := range r.Warnings() {
