@@ -30,6 +30,15 @@ type Family interface {
 	// Tabulate returns a maker of densities under the draws. They share tables, which
 	// fill as they are read.
 	Tabulate(draws []Draw) func() Density
+	// Predict returns a maker of predictive densities under the draws, which share tables too.
+	Predict(draws []Draw) func() Predictive
+}
+
+// Predictive is the chance of a new user's follows. It serves one goroutine.
+type Predictive interface {
+	// LogGivenDegree sets dst to log p(row | k) under each draw, with θ and β integrated out
+	// and no constant dropped. k, the number of accounts in the row, is at least 1.
+	LogGivenDegree(dst []float64, row Row)
 }
 
 // Density is the posterior of one user's θ under each draw, with β integrated out. It

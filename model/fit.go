@@ -129,6 +129,11 @@ func (f *Fit) Only(keep func(Account) bool) *Fit {
 	if len(kept) == len(f.Accounts) {
 		return f
 	}
+	return f.Select(kept)
+}
+
+// Select returns the fit of the accounts at these indexes, in that order.
+func (f *Fit) Select(kept []int) *Fit {
 	out := &Fit{Family: f.Family, Provenance: f.Provenance, Accounts: pick(f.Accounts, kept)}
 	for _, draw := range f.Draws {
 		draw.Alpha, draw.Phi = pick(draw.Alpha, kept), pick(draw.Phi, kept)

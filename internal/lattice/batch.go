@@ -64,6 +64,13 @@ func (b *Batch) Integrate(f func(dst []float64, x float64), n int, w Window, pea
 // LogIntegral returns the log of the integral of density d.
 func (b *Batch) LogIntegral(d int) float64 { return b.Shift[d] + math.Log(b.Mass[d]*b.Step) }
 
+// LogIntegrals sets dst to the LogIntegral of each density.
+func (b *Batch) LogIntegrals(dst []float64) {
+	for d := range dst {
+		dst[d] = b.LogIntegral(d)
+	}
+}
+
 // evaluate returns the densities at x, and adds them to Mass.
 func (b *Batch) evaluate(f func([]float64, float64), x float64) Row {
 	var row Row

@@ -45,12 +45,17 @@ func (Family) LogJoint(d *model.Draw, row model.Row, theta, beta float64) float6
 	sum, shifted := 0.0, beta-math.Log(d.Dispersion)
 	for i, j := range row.Accounts {
 		y, x := float64(row.Count(i)), d.Predictor(int(j), theta, shifted)
-		sum += logGamma(y+d.Dispersion) - logGamma(d.Dispersion) - logGamma(y+1) + y*(x-model.Softplus(x))
+		sum += logCoefficient(y, d.Dispersion) + y*(x-model.Softplus(x))
 	}
 	for j := range d.Phi {
 		sum -= d.Dispersion * model.Softplus(d.Predictor(j, theta, shifted))
 	}
 	return d.LogPrior(theta, beta) + sum
+}
+
+// logCoefficient returns log Γ(y + ω) − log Γ(ω) − log y!.
+func logCoefficient(y, dispersion float64) float64 {
+	return logGamma(y+dispersion) - logGamma(dispersion) - logGamma(y+1)
 }
 
 func logGamma(x float64) float64 {

@@ -14,6 +14,11 @@ import (
 
 // Tabulate implements model.Family.
 func (Family) Tabulate(draws []model.Draw) func() model.Density {
+	newDensity := tabulate(draws)
+	return func() model.Density { return newDensity() }
+}
+
+func tabulate(draws []model.Draw) func() *density {
 	shifted, dispersion := slices.Clone(draws), make([]float64, len(draws))
 	for d, draw := range draws {
 		shifted[d].Alpha = slices.Clone(draw.Alpha)
@@ -21,7 +26,7 @@ func (Family) Tabulate(draws []model.Draw) func() model.Density {
 		dispersion[d] = draw.Dispersion
 	}
 	tables := reach.NewTables(shifted)
-	return func() model.Density {
+	return func() *density {
 		return &density{User: tables.NewUser(), dispersion: dispersion, cost: make([]float64, len(draws))}
 	}
 }

@@ -42,3 +42,10 @@ func (u *User) SumSlopes(row model.Row) {
 		floats.AddScaled(u.SlopeSum, float64(row.Count(i)), u.All.account(u.All.slope, j))
 	}
 }
+
+// AddIntercepts adds Σ y_j a_j to dst.
+func (u *User) AddIntercepts(dst []float64, row model.Row) {
+	for i, j := range row.Accounts {
+		floats.AddScaled(dst, float64(row.Count(i)), u.All.account(u.All.intercept, j))
+	}
+}
