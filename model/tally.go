@@ -31,6 +31,7 @@ const (
 	ThinAccounts        Reason = "thin_accounts"
 	UnplacedAccounts    Reason = "unplaced_accounts"
 	CopiedLists         Reason = "copied_lists"
+	HeldOutUsers        Reason = "held_out_users"
 	TwinAccounts        Reason = "twin_accounts"
 	UnconnectedAccounts Reason = "unconnected_accounts"
 	UnfittedFollows     Reason = "unfitted_follows"
@@ -60,6 +61,7 @@ var reasonTexts = map[Reason]string{
 	ThinAccounts:        "accounts with too few followers, given no position",
 	UnplacedAccounts:    "accounts beyond scale.placed, given no position",
 	CopiedLists:         "users with copies of a long list of follows, scored but kept off the scale",
+	HeldOutUsers:        "users held out by sample.holdout, scored but kept from the fit",
 	TwinAccounts:        "twins of another account, merged into it",
 	UnconnectedAccounts: "accounts that share no follower with the rest, not fitted",
 	UnfittedFollows:     "follows of accounts outside the fit, not used",

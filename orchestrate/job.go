@@ -114,9 +114,9 @@ func (j *job) begin(ctx context.Context, access runfolder.Access) (_ *runfolder.
 		}
 	}
 	if j.saved != nil {
-		err = j.saved.copyTo(folder)
+		return folder, j.saved.copyTo(folder)
 	}
-	return folder, err
+	return folder, folder.KeepSeen(j.seen())
 }
 
 // checkProgram has a program that is to run prove good, before anything is replaced.

@@ -20,7 +20,7 @@ func (j *job) placeAccounts(
 ) (*model.Fit, error) {
 	if len(fit.Accounts) == len(j.plan.Accounts) && fit.Mismatch == "" {
 		var err error
-		fit, err = place(ctx, j.cfg, fit, fit, j.plan.Placed, j.plan.Sample.WithoutCopies(j.follows), j.options)
+		fit, err = place(ctx, j.cfg, fit, fit, j.plan.Placed, j.plan.population(j.follows), j.options)
 		if err != nil {
 			return nil, err
 		}
@@ -36,7 +36,7 @@ func enlarge(
 ) (*model.Fit, runfolder.AccountTable, error) {
 	const fewestBase = 2 // that fix a line
 	base := observed.Only(func(a model.Account) bool { return !a.Placed })
-	follows := data.MergeTwins(fit.Twins)
+	follows := sample.WithoutHeldOut(data.MergeTwins(fit.Twins), cfg.Sample.Holdout)
 	if !cfg.Sample.KeepCopies {
 		s := sample.FindCopies(follows, base.Names(), cfg.Seed)
 		data.Tally.Add(model.CopiedLists, s.Copies())

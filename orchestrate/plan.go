@@ -2,6 +2,7 @@ package orchestrate
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/perch/perch/internal/plain"
@@ -22,6 +23,9 @@ type plan struct {
 	Program variant.Program
 	Sample  sample.Sample
 	Anchors sample.Anchors
+	// Holdout is kept from every step, and has HeldOut users.
+	Holdout model.Holdout
+	HeldOut int
 	// Accounts are the sample's, with their ids, and Placed those that are to be placed.
 	Accounts, Placed []model.Account
 	// Placeable counts the accounts that have enough followers to be placed.
@@ -68,7 +72,7 @@ func readAndSample(ctx context.Context, cfg *config.Config, options Options) (*j
 		Right: p.Anchors.Right,
 	}
 	j.StageOne.Warnings = p.Warnings
-	population := s.WithoutCopies(j.follows)
+	population := p.population(j.follows)
 	j.Scale = &runfolder.Scale{
 		Step:  j.step(fitKey(cfg, j.StageOne.Key, population, len(p.Placed) > 0), runfolder.ScaleSections),
 		Users: s.Len(),
@@ -83,14 +87,19 @@ func readAndSample(ctx context.Context, cfg *config.Config, options Options) (*j
 }
 
 func newPlan(ctx context.Context, cfg *config.Config, source *models.Source, data *input.Data) (*plan, error) {
-	candidates, err := sample.Candidates(data.Follows, data.Directory, cfg)
+	training := sample.WithoutHeldOut(data.Follows, cfg.Sample.Holdout)
+	heldOut := data.Following() - training.Following()
+	candidates, err := sample.Candidates(training, data.Directory, cfg)
 	if err != nil {
 		return nil, err
 	}
-	s, err := sample.Draw(data.Follows, sample.Rule{
+	s, err := sample.Draw(training, sample.Rule{
 		Sample: cfg.Sample, Scale: cfg.Scale.Users, Seed: cfg.Seed,
 		Candidates: candidates, Listed: data.Directory.Lists,
 	})
+	if err != nil && heldOut > 0 {
+		return nil, fmt.Errorf("without the %d users of sample.holdout, %w", heldOut, err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -111,10 +120,10 @@ func newPlan(ctx context.Context, cfg *config.Config, source *models.Source, dat
 	for i, twin := range s.Twins {
 		s.Twins[i].ID = data.Directory.Identify(twin.Name)[0].ID
 	}
-	placeable := placement.Choose(s.WithoutCopies(data.MergeTwins(s.Twins)), s.Accounts, nil)
+	placeable := placement.Choose(s.WithoutCopies(training.MergeTwins(s.Twins)), s.Accounts, nil)
 	placed := mostFollowed(placeable, cfg.Scale.Placed)
 	return &plan{
-		Program: program, Sample: s, Anchors: anchors,
+		Program: program, Sample: s, Anchors: anchors, Holdout: cfg.Sample.Holdout, HeldOut: heldOut,
 		Accounts: data.Directory.Identify(s.Accounts...), Placed: data.Directory.Identify(placed...),
 		Placeable: len(placeable),
 		Table: data.AccountTable(model.TooFewFollowers).
@@ -124,11 +133,27 @@ func newPlan(ctx context.Context, cfg *config.Config, source *models.Source, dat
 	}, nil
 }
 
+// population empties the rows of the users whom the scale step and placing must not see.
+func (p *plan) population(f *model.Follows) *model.Follows {
+	return sample.WithoutHeldOut(p.Sample.WithoutCopies(f), p.Holdout)
+}
+
+// seen returns whose follows make the job's fit.
+func (j *job) seen() model.Seen {
+	seen := model.Seen{Sample: j.plan.Sample.Fingerprints()}
+	if j.cfg.Scale.Users == model.AllUsers || len(j.plan.Placed) > 0 {
+		// Copies are listed too, lest they pass for users who were held out.
+		seen.Later = sample.WithoutHeldOut(j.follows, j.plan.Holdout).Fingerprints()
+	}
+	return seen
+}
+
 // tally counts the users and accounts that the plan leaves out.
 func (p *plan) tally(data *input.Data) {
 	s := p.Sample
 	data.Tally.Add(model.UnobservedAccounts, len(data.Unobserved))
 	data.Tally.Add(model.CopiedLists, s.Copies())
+	data.Tally.Add(model.HeldOutUsers, p.HeldOut)
 	data.Tally.Add(model.TwinAccounts, len(s.Twins))
 	data.Tally.Add(model.UnconnectedAccounts, len(s.Unconnected))
 	data.Tally.Add(model.UnplacedAccounts, p.Placeable-len(p.Placed))

@@ -23,7 +23,7 @@ func (j *job) fitScale(ctx context.Context, folder *runfolder.Folder, c *chains)
 		return c.Fit, nil
 	}
 	err = j.options.Report.Run("Fitting the scale", 0, func(*progress.Step) error {
-		users := j.plan.Sample.WithoutCopies(j.follows).SelectAccounts(c.Fit.Names())
+		users := j.plan.population(j.follows).SelectAccounts(c.Fit.Names())
 		fit, err = population.Fit(ctx, c.Fit, users, uint64(j.cfg.Seed), j.cfg.Cores())
 		return err
 	})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/perch/perch/analyze/report"
@@ -75,11 +74,7 @@ func readAgainstFit(ctx context.Context, cfg *config.Config, fitDir string, opti
 	if err != nil {
 		return nil, err
 	}
-	observed := func(a model.Account) bool {
-		return data.Observed(a.Name) || slices.ContainsFunc(fit.Twins, func(twin model.Twin) bool {
-			return twin.Of == a.Name && data.Observed(twin.Name)
-		})
-	}
+	observed := data.ObservedIn(fit)
 	table := data.AccountTable(model.NotInFit)
 	if cfg.Stage2.Place {
 		fit, table, err = enlarge(ctx, cfg, fit, fit.Only(observed), data, options)

@@ -31,6 +31,8 @@ const (
 	ChecksFile  = "fit-checks.json"
 	// FollowsFile holds the follows that the users were scored on.
 	FollowsFile = "user-follows.bin"
+	// SeenFile says whose follows made the fit.
+	SeenFile = "fit-users.bin"
 
 	FitDir     = "fit"
 	StanDir    = "stan"

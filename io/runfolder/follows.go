@@ -122,12 +122,6 @@ func openFollows(dir string, record *Record) (header followsHeader, rows []byte,
 	return header, rows, nil
 }
 
-// cutChecksum removes the CRC-32 that ends a file, and reports whether the rest matches it.
-func cutChecksum(content []byte) (body []byte, whole bool) {
-	body = content[:max(len(content)-crc32.Size, 0)]
-	return body, len(body) > 0 && crc32.ChecksumIEEE(body) == binary.LittleEndian.Uint32(content[len(body):])
-}
-
 func rescoreError(dir string, record *Record, problem string) error {
 	return fault.Inputf("%s %s. This mends that, fits nothing again and keeps the scores; "+
 		"run it where the job was run:\n  %s", dir, problem, scoreCommand(dir, record))

@@ -71,7 +71,7 @@ func (r *Record) Conflict(dir string, job Job) error {
 func (job Job) outputs() []string {
 	names := []string{AccountsFile, FitDir, DetailsFile, ReportFile}
 	if job.StageOne != nil {
-		names = append(names, ParametersFile, StanDir, ChecksFile)
+		names = append(names, ParametersFile, StanDir, ChecksFile, SeenFile)
 	}
 	if job.StageTwo != nil {
 		names = append(names, UsersFile(job.StageTwo.Format), FollowsFile)

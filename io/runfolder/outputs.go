@@ -92,7 +92,7 @@ func (f *Folder) removeOutputs(names []string, onlyPending bool) error {
 // as one.
 func CheckInputs(dir string, inputs []string) error {
 	outputs := []string{
-		"", RecordFile, ReportFile, DetailsFile, ChecksFile, AccountsFile, ParametersFile, FollowsFile,
+		"", RecordFile, ReportFile, DetailsFile, ChecksFile, AccountsFile, ParametersFile, FollowsFile, SeenFile,
 		UsersFile(table.CSVFormat), UsersFile(table.ParquetFormat),
 		DrawsFile(table.CSVFormat), DrawsFile(table.ParquetFormat),
 	}

@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"math"
 	"os"
 	"path/filepath"
@@ -78,8 +77,7 @@ func (p Parts) Write(part int, follows *model.Follows, first int, scores []model
 		}
 		out = append(out, byte(scores[i].Status))
 	}
-	out = binary.LittleEndian.AppendUint32(out, crc32.ChecksumIEEE(out))
-	return atomicfile.Private.WriteBytes(p.path(part), out)
+	return atomicfile.Private.WriteBytes(p.path(part), appendChecksum(out))
 }
 
 func (p Parts) read(part int, do func(id []byte, follows int, score *model.Score)) error {

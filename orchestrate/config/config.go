@@ -75,6 +75,8 @@ type Sample struct {
 	Accounts int `json:"accounts"`
 	// KeepCopies lets copies among users and accounts shape the scale.
 	KeepCopies bool `json:"keep_copies"`
+	// Holdout keeps users from every step of the fit. They are still scored.
+	Holdout model.Holdout `json:"holdout"`
 }
 
 // Stage1 holds the settings for the fit of the accounts.

@@ -42,6 +42,7 @@ var parsers = map[string]parser{
 	"sample.min_followers": whole(0, math.MaxInt32),
 	"sample.accounts":      whole(FewestAccounts, mostAccounts),
 	"sample.keep_copies":   oneOf("true", "false"),
+	"sample.holdout":       number(0, 0.9),
 
 	"stage1.model":         modelNameOrPath,
 	"stage1.algorithm":     oneOf(stageone.HMC, stageone.Laplace),

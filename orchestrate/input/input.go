@@ -98,6 +98,15 @@ func (d *Data) Observed(account string) bool {
 	return d.followers[account] > 0 || !d.ByAccount && !slices.Contains(d.Unobserved, account)
 }
 
+// ObservedIn returns Observed for a fit's accounts, for which a twin may stand in.
+func (d *Data) ObservedIn(fit *model.Fit) func(model.Account) bool {
+	return func(a model.Account) bool {
+		return d.Observed(a.Name) || slices.ContainsFunc(fit.Twins, func(twin model.Twin) bool {
+			return twin.Of == a.Name && d.Observed(twin.Name)
+		})
+	}
+}
+
 // AccountTable returns the table of results before it has estimates. unfitted is the
 // status of an account that will get none.
 func (d *Data) AccountTable(unfitted model.Status) runfolder.AccountTable {
