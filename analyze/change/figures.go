@@ -22,6 +22,9 @@ func byDirection(movements []movement, at func(i int, m movement) figure.Point) 
 			if direction(m.change) == style.direction {
 				dot := at(i, m)
 				dot.Ring = m.placed
+				if !m.private {
+					dot.Text = m.name
+				}
 				dots.Add(dot)
 			}
 		}
@@ -35,6 +38,7 @@ func figures(first string, waves []*wave) []figure.Figure {
 		Name: "change-positions",
 		Caption: "Each shared account in the first run and a later one, on one scale. " +
 			"Those on the dashed line did not move. A ring is an account that was placed.",
+		SharedAxes: true,
 	}
 	movers := figure.Figure{
 		Name:    "change-accounts",

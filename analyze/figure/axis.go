@@ -26,9 +26,21 @@ func (e *extent) cover(values ...float64) {
 	}
 }
 
-// extents returns the ranges that hold all that the panel draws.
-func (p *Panel) extents() (x, y extent) {
-	for _, layer := range p.Layers {
+// extents returns the ranges that the axes of panel i must hold.
+func (f *Figure) extents(i int) (x, y extent) {
+	if !f.SharedAxes {
+		return extents(f.Panels[i].Layers)
+	}
+	var layers []Layer
+	for _, panel := range f.Panels {
+		layers = append(layers, panel.Layers...)
+	}
+	return extents(layers)
+}
+
+// extents returns the ranges that hold all that the layers draw.
+func extents(layers []Layer) (x, y extent) {
+	for _, layer := range layers {
 		for _, point := range layer.Points {
 			x.cover(point.X)
 			if layer.Mark == Upright {
@@ -116,11 +128,15 @@ func (a Axis) evenTicks(lo, hi, count float64) (ticks plot.ConstantTicks) {
 		// Adding 0 turns −0 into 0.
 		label := strings.Replace(strconv.FormatFloat(i*step+0, 'f', decimals, 64), "-", "−", 1)
 		if a.Scale == Days {
-			label = time.Unix(0, 0).UTC().AddDate(0, 0, int(i*step)).Format("2 Jan 2006")
+			label = date(i * step)
 		}
 		ticks = append(ticks, plot.Tick{Value: i * step, Label: label})
 	}
 	return ticks
+}
+
+func date(days float64) string {
+	return time.Unix(0, 0).UTC().AddDate(0, 0, int(days)).Format("2 Jan 2006")
 }
 
 // logTicks marks the powers of ten, and on a short axis their doubles and halves too.

@@ -2,7 +2,10 @@
 // them with gonum/plot at the sizes that journals print.
 package figure
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 // Figure is a grid of panels under one legend, which lists their labelled layers.
 type Figure struct {
@@ -12,6 +15,8 @@ type Figure struct {
 	Panels  []Panel `json:"panels"`
 	// Stacked keeps the panels one above another, where two would fit abreast.
 	Stacked bool `json:"stacked,omitempty"`
+	// SharedAxes has every panel's axes span the data of all the panels.
+	SharedAxes bool `json:"shared_axes,omitempty"`
 }
 
 // Panel is a pair of axes with layers drawn on it, the last on top.
@@ -76,15 +81,19 @@ type Layer struct {
 	Label  string  `json:"label,omitempty"`
 	Size   float64 `json:"size,omitempty"`
 	Points []Point `json:"points"`
+	// Ring draws the legend's dot as its outline.
+	Ring bool `json:"ring,omitempty"`
 }
 
-// Point is a position, with an interval or a text if its mark has one.
+// Point is a position, with an interval if its mark has one.
 type Point struct {
-	X    float64 `json:"x"`
-	Y    float64 `json:"y"`
-	Lo   float64 `json:"lo,omitempty"`
-	Hi   float64 `json:"hi,omitempty"`
-	Text string  `json:"text,omitempty"`
+	X  float64 `json:"x"`
+	Y  float64 `json:"y"`
+	Lo float64 `json:"lo,omitempty"`
+	Hi float64 `json:"hi,omitempty"`
+	// Text names the point. The report shows it to a reader who points there, and marks the
+	// point in a search for the account of that name. It must name no private person.
+	Text string `json:"text,omitempty"`
 	// Ring draws a dot as its outline.
 	Ring bool `json:"ring,omitempty"`
 }
@@ -106,6 +115,9 @@ func Guide(x float64) Layer { return Layer{Mark: Upright, Points: []Point{{X: x}
 
 // Ink is a colour, as 0xRRGGBB.
 type Ink uint32
+
+// Hex returns the colour as CSS writes it.
+func (i Ink) Hex() string { return fmt.Sprintf("#%06x", uint32(i)) }
 
 // Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 const (

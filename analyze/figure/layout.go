@@ -60,7 +60,8 @@ func (f *Figure) layOut(width Width) *layout {
 	cell := (l.width - 2*padding - gutter*vg.Length(columns-1)) / vg.Length(columns)
 	var indent vg.Length // the widest vertical axis, which lines the panels up
 	for i, panel := range f.Panels {
-		l.panels = append(l.panels, panel.measure(cell))
+		x, y := f.extents(i)
+		l.panels = append(l.panels, panel.measure(cell, x, y))
 		indent = max(indent, l.panels[i].yAxisWidth)
 	}
 	var rowTop vg.Length
@@ -100,10 +101,9 @@ func (p *Panel) height(width vg.Length) vg.Length {
 	return 90 + width/5
 }
 
-// measure builds a panel's axes, and finds the room that their labels take.
-func (p *Panel) measure(width vg.Length) placedPanel {
+// measure builds a panel's axes over the given ranges, and finds the room that their labels take.
+func (p *Panel) measure(width vg.Length, x, y extent) placedPanel {
 	axes := plot.New()
-	x, y := p.extents()
 	if p.Y.Rows != nil {
 		width -= 80 // about the room for the rows' names
 	}
@@ -161,6 +161,11 @@ func (l *layout) draw(canvas vg.Canvas) {
 	}
 	for _, p := range l.panels {
 		c.FillText(textStyle(titleSize), vg.Point{X: p.dataLeft, Y: l.height - p.top + 3}, p.title)
-		p.axes.Draw(draw.Crop(c, p.left, p.right-l.width, l.height-p.bottom, -p.top))
+		p.axes.Draw(l.box(c, p))
 	}
+}
+
+// box returns a panel's part of the figure's canvas.
+func (l *layout) box(c draw.Canvas, p placedPanel) draw.Canvas {
+	return draw.Crop(c, p.left, p.right-l.width, l.height-p.bottom, -p.top)
 }

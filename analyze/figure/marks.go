@@ -114,6 +114,7 @@ func (c *painter) drawPoint(l Layer, p Point) {
 
 func (c *painter) drawDots(l Layer) {
 	radius := vg.Length(cmp.Or(l.Size, 1.8))
+	l.Points = c.distinct(l.Points, radius)
 	var bars vg.Path
 	for _, p := range l.Points {
 		switch {
@@ -134,14 +135,41 @@ func (c *painter) drawDots(l Layer) {
 	}
 	halfSize := vg.Point{X: radius, Y: radius}
 	for _, p := range l.Points {
-		glyph := draw.GlyphStyle{Color: l.Ink.faded(0.8), Radius: radius, Shape: draw.CircleGlyph{}}
-		if p.Ring {
-			glyph.Shape = draw.RingGlyph{}
-		}
+		glyph := draw.GlyphStyle{Color: l.Ink.faded(0.8), Radius: radius, Shape: dotShape(p.Ring)}
 		centre := c.at(p.X, p.Y)
 		c.DrawGlyph(glyph, centre)
 		c.avoid(centre.Sub(halfSize), centre.Add(halfSize))
 	}
+}
+
+func dotShape(ring bool) draw.GlyphDrawer {
+	if ring {
+		return draw.RingGlyph{}
+	}
+	return draw.CircleGlyph{}
+}
+
+// distinct keeps a crowded layer's file small. Of the dots of one shape whose centres share
+// a square of the given side, it returns only the first, which all but hides the rest.
+func (c *painter) distinct(points []Point, side vg.Length) []Point {
+	const crowd = 1000
+	if len(points) <= crowd {
+		return points
+	}
+	type square struct {
+		x, y int
+		ring bool
+	}
+	var kept []Point
+	taken := map[square]bool{}
+	for _, p := range points {
+		s := square{int(c.x(p.X) / side), int(c.y(p.Y) / side), p.Ring}
+		if !taken[s] {
+			taken[s] = true
+			kept = append(kept, p)
+		}
+	}
+	return kept
 }
 
 // labelDirections are where a label may lie from its point, the best first.
@@ -190,6 +218,6 @@ func (l Layer) drawSwatch(c draw.Canvas, centre vg.Point) {
 		halfSize := vg.Point{X: 5, Y: 3.5}
 		c.Fill(vg.Rectangle{Min: centre.Sub(halfSize), Max: centre.Add(halfSize)}.Path())
 	default:
-		c.DrawGlyphNoClip(draw.GlyphStyle{Color: l.Ink.opaque(), Radius: 2.2, Shape: draw.CircleGlyph{}}, centre)
+		c.DrawGlyphNoClip(draw.GlyphStyle{Color: l.Ink.opaque(), Radius: 2.6, Shape: dotShape(l.Ring)}, centre)
 	}
 }

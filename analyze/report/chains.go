@@ -65,7 +65,7 @@ func chainsSection(run *results.Run) *finding.Finding {
 	}
 	dots := figure.Layer{Mark: figure.Dots, Ink: figure.Blue, Size: 1.4}
 	for _, a := range run.Defining() {
-		dots.Add(figure.Point{X: a.ESS, Y: a.Rhat})
+		dots.Add(figure.Point{X: a.ESS, Y: a.Rhat, Text: a.Account})
 	}
 	s.Figures = []figure.Figure{traces, {
 		Name: "diagnostics",

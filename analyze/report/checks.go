@@ -51,9 +51,9 @@ func checksSection(run *results.Run) *finding.Finding {
 		{Mark: figure.Dots, Size: 1.1, Ink: figure.Vermilion, Label: "Right third"},
 	}
 	for _, a := range checks.Accounts {
-		totals.Add(figure.Point{X: floats.Sum(a.Predicted[:]) + 1, Y: floats.Sum(a.Observed[:]) + 1})
+		totals.Add(figure.Point{X: floats.Sum(a.Predicted[:]) + 1, Y: floats.Sum(a.Observed[:]) + 1, Text: a.Name})
 		for third := range thirds {
-			thirds[third].Add(figure.Point{X: a.Predicted[third] + 1, Y: a.Observed[third] + 1})
+			thirds[third].Add(figure.Point{X: a.Predicted[third] + 1, Y: a.Observed[third] + 1, Text: a.Name})
 		}
 	}
 	panel := func(title string, layers ...figure.Layer) figure.Panel {
@@ -65,6 +65,7 @@ func checksSection(run *results.Run) *finding.Finding {
 	}
 	s.Figures = []figure.Figure{{
 		Name: "followers", Panels: []figure.Panel{panel("In all", totals), panel("By the users' position", thirds...)},
+		SharedAxes: true,
 		Caption: "Each account's followers among the sampled users, against the model's prediction. " +
 			"Any working fit comes close to the totals. " +
 			"The counts within each third of the users test the shape of the follow curves.",

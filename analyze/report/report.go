@@ -9,18 +9,16 @@ import (
 	"github.com/perch/perch/analyze/figure"
 	"github.com/perch/perch/analyze/finding"
 	"github.com/perch/perch/analyze/results"
-	"github.com/perch/perch/internal/plain"
 )
 
-// Report is all that the page shows.
+// Report is all that the page shows, in its order.
 type Report struct {
-	Summary string
-	Verdict verdict
-	// Scale comes before the table of accounts, and Sections after it.
+	Overview overview
+	Verdict  verdict
 	Scale    *finding.Finding
-	Accounts *finding.Table
+	Accounts accountList
 	Sections []*finding.Finding
-	Methods  *finding.Finding
+	Methods  methods
 }
 
 // Build reads a run's saved analyses, and its users if their census is nil.
@@ -35,22 +33,16 @@ func Build(ctx context.Context, run *results.Run, users *Census) (*Report, error
 			return nil, err
 		}
 	}
-	size := run.Record.Data
-	r := &Report{
-		Summary: plain.Sprintf("%d users, %d accounts and %d follows on one left–right scale",
-			size.Users, size.Accounts, size.Follows),
-		Verdict:  judge(run),
-		Scale:    scaleSection(run),
-		Accounts: accountTable(run),
-		Sections: append([]*finding.Finding{
-			users.section(run), curvesSection(run), chainsSection(run), checksSection(run),
-		}, findings...),
-		Methods: methodsSection(run),
-	}
-	for _, f := range stale {
-		r.Verdict.Notes.say("“%s” was computed from earlier scores, and is left out. Run its command again.", f.Title)
-	}
-	return r, nil
+	parties := figure.NewParties(run.Fitted())
+	return &Report{
+		Overview: summarise(run, users.scored(), findings),
+		Verdict:  judge(run, findings, stale),
+		Scale:    scaleSection(run, parties),
+		Accounts: listAccounts(run, parties),
+		Sections: slices.Concat([]*finding.Finding{users.section(run)}, findings,
+			[]*finding.Finding{curvesSection(run), checksSection(run), chainsSection(run)}),
+		Methods: describeMethods(run, users.scored()),
+	}, nil
 }
 
 // Figures returns the report's figures, in order.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/perch/perch/analyze/figure"
 	"github.com/perch/perch/analyze/finding"
@@ -60,41 +61,23 @@ func groupBy(accounts []model.AccountEstimate, most int, key func(model.AccountE
 	return groups
 }
 
+func byMedian(a, b group) int                   { return cmp.Compare(a.median(), b.median()) }
 func byPosition(a, b model.AccountEstimate) int { return cmp.Compare(a.Phi, b.Phi) }
 func partyOf(a model.AccountEstimate) string    { return a.Party }
 
-// partyInks colours a party by its side, if four in five of its accounts are there.
-// The rows name the parties, so no reader has to tell fifteen colours apart.
-func partyInks(accounts []model.AccountEstimate) map[string]figure.Ink {
-	inks := map[string]figure.Ink{}
-	for _, party := range groupBy(accounts, len(accounts), partyOf) {
-		phis := party.phis()
-		switch fifth := len(phis) / 5; {
-		case party.name != "" && phis[len(phis)-1-fifth] < 0:
-			inks[party.name] = figure.Blue
-		case party.name != "" && phis[fifth] > 0:
-			inks[party.name] = figure.Vermilion
-		default:
-			inks[party.name] = figure.Grey
+// accountDots draws accounts with their intervals, given the height of each. It names only
+// the public ones.
+func accountDots(
+	run *results.Run, parties figure.Parties, accounts []model.AccountEstimate, size float64, y func(i int) float64,
+) []figure.Layer {
+	return parties.Dots(accounts, size, func(i int) figure.Point {
+		a := accounts[i]
+		point := figure.Point{X: a.Phi, Y: y(i), Lo: a.PhiLo, Hi: a.PhiHi}
+		if run.IsPublic(a) {
+			point.Text = a.Account
 		}
-	}
-	return inks
-}
-
-// inkedDots sorts accounts into a layer for each ink, given the height of each.
-func inkedDots(
-	accounts []model.AccountEstimate, inks map[string]figure.Ink, size float64, y func(i int) float64,
-) (layers []figure.Layer) {
-	for _, ink := range []figure.Ink{figure.Grey, figure.Blue, figure.Vermilion} {
-		dots := figure.Layer{Mark: figure.Dots, Ink: ink, Size: size}
-		for i, a := range accounts {
-			if inks[a.Party] == ink {
-				dots.Add(figure.Point{X: a.Phi, Y: y(i), Lo: a.PhiLo, Hi: a.PhiHi, Ring: a.IsPlaced()})
-			}
-		}
-		layers = append(layers, dots)
-	}
-	return layers
+		return point
+	})
 }
 
 // span returns an axis that holds every account's interval.
@@ -109,75 +92,67 @@ func span(accounts []model.AccountEstimate) figure.Axis {
 	return figure.Axis{Min: lo - margin, Max: hi + margin}
 }
 
-// typeColumn returns the column of the account table that sorts accounts into
-// kinds, or "".
-func typeColumn(run *results.Run) string {
-	for _, column := range []string{"type", "chamber"} {
-		hasCell := func(a model.AccountEstimate) bool { return run.Detail(a, column) != "" }
-		if slices.ContainsFunc(run.Accounts, hasCell) {
-			return column
-		}
-	}
-	return ""
-}
-
-func scaleSection(run *results.Run) *finding.Finding {
-	s, fitted := section("scale", "Accounts on the scale"), run.Fitted()
-	inks := partyInks(fitted)
+func scaleSection(run *results.Run, parties figure.Parties) *finding.Finding {
+	s := section("scale", "Accounts on the scale")
 	who := "in stage one's sample"
 	if run.Fit.Scale == model.AllUsers {
 		who = "of the file that the fit was made from"
 	}
-	s.Notef("%d of %d accounts were fitted. Zero is the average user %s, which need not be the political centre, "+
-		"and the unit is those users' standard deviation.", len(run.Defining()), len(run.Accounts), who)
-	if placed := run.CountPlaced(); placed > 0 {
-		s.Notef("Of the others, perch placed %d on that scale by their followers, and draws them as rings. Any that "+
-			"the account table does not list may be a private person, so this page does not name it.", placed)
+	s.Notef("Zero is the average user %s, and the unit is those users' standard deviation.", who)
+	if run.CountPlaced() > 0 {
+		s.Notef("A ring is an account that was placed on the scale by its followers, and did not shape it. One that " +
+			"the account table does not list may be a private person, so this page does not name it.")
 	}
-	s.Figures = []figure.Figure{partyFigure(run, inks), namedFigure(run.Public(fitted), inks)}
+	s.Figures = []figure.Figure{partyFigure(run, parties), namedFigure(run, parties)}
 	return s
 }
 
-func partyFigure(run *results.Run, inks map[string]figure.Ink) figure.Figure {
-	const mostTypes, mostParties, mostDots = 8, 24, 1000
+func partyFigure(run *results.Run, parties figure.Parties) figure.Figure {
+	const mostTypes = 8
 	f := figure.Figure{
 		Name: "accounts", Stacked: true,
-		Caption: plain.Sprintf("The accounts with their 95%% intervals, ranked within each row, which shows %d at "+
-			"most. A black bar marks the row's median. A party is blue or orange if four in five of its accounts "+
-			"lie on that side of zero.", mostDots),
+		Caption: "The accounts with their 95% intervals, ranked within each row. A black bar marks the row's median.",
 	}
 	fitted, column := run.Fitted(), typeColumn(run)
 	types := groupBy(fitted, mostTypes, func(a model.AccountEstimate) string { return run.Detail(a, column) })
 	slices.SortStableFunc(types, func(a, b group) int { return a.lateness() - b.lateness() })
 	for _, kind := range types {
-		parties := groupBy(kind.accounts, mostParties, partyOf)
-		slices.SortStableFunc(parties, func(a, b group) int { return cmp.Compare(a.median(), b.median()) })
-		panel := figure.Panel{Title: kind.name, X: span(fitted), Layers: []figure.Layer{figure.Guide(0)}}
+		panel := partyPanel(run, parties, kind.accounts)
+		rows := float64(len(panel.Y.Rows))
+		panel.Height = max(24*rows, min(260/float64(len(types)), 100*rows))
+		panel.X = span(fitted)
+		panel.Title = kind.name
 		if len(types) > 1 {
 			panel.Title = cmp.Or(kind.name, "No "+column)
 		}
-		medians := figure.Layer{Mark: figure.Notches, Ink: figure.Black}
-		unnamed := "No party"
-		if len(inks) == 1 {
-			unnamed = "All"
-		}
-		for i, party := range parties {
-			shown := model.Thin(party.accounts, mostDots)
-			row, n := float64(i), float64(len(shown))
-			spread := min(0.8, 0.06*n)
-			label := plain.Sprintf("%.18s (%d)", cmp.Or(party.name, unnamed), len(party.accounts))
-			height := func(rank int) float64 { return row + spread*((float64(rank)+0.5)/n-0.5) }
-			panel.Y.Rows = append(panel.Y.Rows, label)
-			panel.Layers = append(panel.Layers, inkedDots(shown, inks, 1.2, height)...)
-			medians.Add(figure.Point{X: party.median(), Y: row, Lo: row - 0.35, Hi: row + 0.35})
-		}
-		rows := float64(len(parties))
-		panel.Height = max(26*rows, min(260/float64(len(types)), 100*rows))
-		panel.Layers = append(panel.Layers, medians)
 		f.Panels = append(f.Panels, panel)
 	}
+	f.Panels[0].Layers = append(parties.Key(fitted), f.Panels[0].Layers...)
 	f.Panels[len(f.Panels)-1].X.Label = accountAxis
 	return f
+}
+
+// partyPanel gives each party of some accounts a row, from left to right.
+func partyPanel(run *results.Run, parties figure.Parties, accounts []model.AccountEstimate) figure.Panel {
+	const mostRows = 24
+	unnamed := "No party"
+	if len(parties.Names) == 0 {
+		unnamed = "All"
+	}
+	panel := figure.Panel{Layers: []figure.Layer{figure.Guide(0)}}
+	medians := figure.Layer{Mark: figure.Notches, Ink: figure.Black}
+	groups := groupBy(accounts, mostRows, partyOf)
+	slices.SortStableFunc(groups, byMedian)
+	for i, g := range groups {
+		row, n := float64(i), float64(len(g.accounts))
+		spread := min(0.8, 0.06*n)
+		height := func(rank int) float64 { return row + spread*((float64(rank)+0.5)/n-0.5) }
+		panel.Y.Rows = append(panel.Y.Rows, plain.Sprintf("%.18s (%d)", cmp.Or(g.name, unnamed), len(g.accounts)))
+		panel.Layers = append(panel.Layers, accountDots(run, parties, g.accounts, 1.3, height)...)
+		medians.Add(figure.Point{X: g.median(), Y: row, Lo: row - 0.35, Hi: row + 0.35})
+	}
+	panel.Layers = append(panel.Layers, medians)
+	return panel
 }
 
 func mostFollowed(accounts []model.AccountEstimate) []model.AccountEstimate {
@@ -186,41 +161,25 @@ func mostFollowed(accounts []model.AccountEstimate) []model.AccountEstimate {
 	})
 }
 
-func namedFigure(fitted []model.AccountEstimate, inks map[string]figure.Ink) figure.Figure {
+func namedFigure(run *results.Run, parties figure.Parties) figure.Figure {
 	const most = 30
-	named := mostFollowed(fitted)[:min(len(fitted), most)]
+	named := mostFollowed(run.Public(run.Fitted()))
+	named = named[:min(len(named), most)]
 	slices.SortStableFunc(named, byPosition)
-	panel := figure.Panel{X: figure.Axis{Label: accountAxis}}
+	panel := figure.Panel{X: span(run.Fitted())}
+	panel.X.Label = accountAxis
 	for _, a := range named {
-		name := a.Account
-		if a.Party != "" && len(name)+len(a.Party) < 24 {
+		name := displayName(run, a)
+		if a.Party != "" && utf8.RuneCountInString(name+a.Party) < 24 {
 			name += " (" + a.Party + ")"
 		}
 		panel.Y.Rows = append(panel.Y.Rows, name)
 	}
-	panel.Layers = append([]figure.Layer{figure.Guide(0)},
-		inkedDots(named, inks, 2.2, func(i int) float64 { return float64(i) })...)
+	panel.Layers = slices.Concat(parties.Key(named), []figure.Layer{figure.Guide(0)},
+		accountDots(run, parties, named, 2.2, func(i int) float64 { return float64(i) }))
 	return figure.Figure{
 		Name: "most-followed", Panels: []figure.Panel{panel},
 		Caption: plain.Sprintf("The %d most followed accounts, with 95%% intervals. "+
 			"An interval may be shorter than its dot.", len(named)),
 	}
-}
-
-// accountTable lists the public accounts, from left to right and then the unfitted.
-func accountTable(run *results.Run) *finding.Table {
-	texts, column := []string{"Account", "Party"}, typeColumn(run)
-	if column != "" {
-		texts = append(texts, "Type")
-	}
-	t := new(finding.Finding).NewTable("accounts", "", finding.Texts(texts...), finding.Counts("Followers"),
-		finding.Reals("φ", "2.5%", "97.5%", "α", "R-hat"), finding.Counts("ESS"), finding.Texts("Status"))
-	fromRight := slices.SortedStableFunc(slices.Values(run.Public(run.Accounts)), func(a, b model.AccountEstimate) int {
-		return cmp.Or(cmp.Compare(-a.Phi, -b.Phi), cmp.Compare(b.Account, a.Account)) // NaN sorts first
-	})
-	for _, a := range slices.Backward(fromRight) {
-		cells := []any{a.Account, a.Party, run.Detail(a, column)}[:len(texts)]
-		t.Add(append(cells, a.Followers, a.Phi, a.PhiLo, a.PhiHi, a.Alpha, a.Rhat, a.ESS, a.Status.String())...)
-	}
-	return t
 }

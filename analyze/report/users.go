@@ -109,6 +109,9 @@ func (c *Census) Add(follows int, score *model.Score) {
 	band.follows += float64(follows)
 }
 
+// scored returns the number of users who have a position.
+func (c *Census) scored() int { return int(c.all.total) }
+
 func readCensus(ctx context.Context, run *results.Run) (*Census, error) {
 	c := &Census{}
 	if run.Record.Status != runfolder.Scored {
@@ -122,13 +125,14 @@ func readCensus(ctx context.Context, run *results.Run) (*Census, error) {
 
 func (c *Census) section(run *results.Run) *finding.Finding {
 	s := section("users", "Users")
-	if c.all.total == 0 {
+	if c.scored() == 0 {
 		s.Notef("No users have been scored in this folder.")
 		return s
 	}
-	s.Notef("%d users have a position. Their median is %.2f, and the middle half lie from %.2f to %.2f. "+
+	quantile := func(p float64) string { return plain.Signed(c.all.quantile(p), 2) }
+	s.Notef("Among %s with a position, the median is %s, and the middle half lie from %s to %s. "+
 		"A user with few follows is pulled towards zero, and has a wide interval.",
-		int(c.all.total), c.all.quantile(0.5), c.all.quantile(0.25), c.all.quantile(0.75))
+		plain.Count(c.scored(), "user"), quantile(0.5), quantile(0.25), quantile(0.75))
 	s.Figures = []figure.Figure{c.densities(run), c.uncertainty()}
 	return s
 }

@@ -2,8 +2,8 @@ package report
 
 import (
 	"math"
-	"strings"
 
+	"github.com/perch/perch/analyze/finding"
 	"github.com/perch/perch/analyze/results"
 	"github.com/perch/perch/internal/plain"
 	"github.com/perch/perch/io/runfolder"
@@ -29,7 +29,9 @@ var headlines = map[grade]string{
 
 // verdict gives the run's warnings, and says what was checked and what was not.
 type verdict struct {
-	Grade              grade
+	Grade grade
+	// Summary is for the first screen, where the lists of checks would be too technical.
+	Summary            paragraph
 	Warnings           []string
 	Checked, Unchecked paragraph
 	// Notes are about the page itself.
@@ -39,7 +41,7 @@ type verdict struct {
 // Headline gives the verdict in a few words.
 func (v verdict) Headline() string { return headlines[v.Grade] }
 
-func judge(run *results.Run) verdict {
+func judge(run *results.Run, findings, stale []*finding.Finding) verdict {
 	r := run.Record
 	v := verdict{Grade: passed, Warnings: r.Warnings().Texts()}
 	switch {
@@ -53,35 +55,45 @@ func judge(run *results.Run) verdict {
 	if r.StageOne != nil {
 		v.describeStageOne(run)
 	} else {
+		v.Summary.say("The accounts' positions come from a fit that was made elsewhere.")
 		v.Unchecked.say("The fit's chains, sample and anchors. It was made elsewhere, " +
 			"and any warning that came with it is shown above.")
 	}
 	if r.Status == runfolder.Scored {
 		statuses := r.StageTwo.Statuses
-		v.Checked.say("%d of %d users were scored within the sampler's limits.",
-			statuses[model.OK]+statuses[model.Approximate], r.Data.Users)
+		v.Checked.say("The sampler met its limits for %d of %s.",
+			statuses[model.OK]+statuses[model.Approximate], plain.Count(r.Data.Users, "user"))
 	}
-	v.Unchecked.say("That the scale is ideology, which takes outside evidence: see “perch validate”.")
+	if len(evidenceIn(findings)) == 0 {
+		v.Summary.say("Only outside evidence can show that the scale is ideology, and “perch validate” adds it here.")
+		v.Unchecked.say("That the scale is ideology.")
+	}
 	v.Unchecked.say("That interest in politics is unrelated to ideology, on which a user's place against an account " +
 		"rests.")
+	for _, f := range stale {
+		v.Notes.say("“%s” was computed from earlier scores, and is left out. Run its command again.", f.Title)
+	}
 	return v
 }
 
 func (v *verdict) describeStageOne(run *results.Run) {
 	one := run.Record.StageOne
 	if d := one.Diagnostics; d != nil {
-		s := settingsOf(one.Step).Stage1
-		v.Checked.say("In %d chains of %d draws, R-hat is at most %.3f (limit %g), bulk ESS is at least %.0f "+
-			"(limit %g), and %d transitions diverged. %s",
-			d.Chains, d.Draws, d.MaxRhat, s.MaxRhat, math.Floor(d.MinBulkESS), s.MinESS, d.Divergences, d.Advice)
+		s := decode(one.Settings).Stage1
+		v.Checked.say("In %s of %d draws, R-hat is at most %.3f (limit %g), bulk ESS is at least %.0f "+
+			"(limit %g), and %s diverged. %s", plain.Count(d.Chains, "chain"), d.Draws, d.MaxRhat, s.MaxRhat,
+			math.Floor(d.MinBulkESS), s.MinESS, plain.Count(d.Divergences, "transition"), d.Advice)
+		if d.Converged {
+			v.Summary.say("The estimation converged.")
+		}
 	}
 	if len(one.Left) > 0 && len(one.Right) > 0 {
 		v.Checked.say("The order of the anchors: %s on the left, and %s on the right.", some(one.Left), some(one.Right))
 	}
 	if one.CopiesSought {
-		v.Checked.say("Copies: %d users with nearly the same long list as many others, and %d accounts with nearly "+
+		v.Checked.say("Copies: %s with nearly the same long list as many others, and %s with nearly "+
 			"the same followers as another, were kept from shaping the scale.",
-			one.Dropped[model.CopiedLists], one.Dropped[model.TwinAccounts])
+			plain.Count(one.Dropped[model.CopiedLists], "user"), plain.Count(one.Dropped[model.TwinAccounts], "account"))
 		v.Unchecked.say("Bots whose lists of follows are short or varied.")
 	} else {
 		v.Unchecked.say("Bots, and other copies among the users and accounts.")
@@ -94,13 +106,4 @@ func (v *verdict) describeStageOne(run *results.Run) {
 			"scale's.",
 			100*checks.SecondDimension)
 	}
-}
-
-// some lists the first few names.
-func some(names []string) string {
-	const most = 6
-	if len(names) > most {
-		return plain.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

@@ -3,52 +3,15 @@ package report
 import (
 	"bytes"
 	"context"
-	_ "embed" // for the page's parts
-	"html/template"
-	"io"
 	"maps"
 	"path"
 	"slices"
 
 	"github.com/perch/perch/analyze/figure"
-	"github.com/perch/perch/analyze/finding"
 	"github.com/perch/perch/internal/atomicfile"
 	"github.com/perch/perch/internal/interrupt"
 	"github.com/perch/perch/io/runfolder"
-	"github.com/perch/perch/io/table"
 )
-
-var (
-	//go:embed page/report.html
-	pageText string
-	//go:embed page/style.css
-	styleText string
-	//go:embed page/table.js
-	scriptText string
-)
-
-// inline draws a figure for the page. Figure.SVG has escaped all its text.
-func inline(width figure.Width) func(figure.Figure) (template.HTML, error) {
-	return func(f figure.Figure) (template.HTML, error) {
-		svg, err := f.SVG(width)
-		return template.HTML(svg), err
-	}
-}
-
-// WriteHTML writes the page.
-func (r *Report) WriteHTML(w io.Writer) error {
-	page, err := template.New("").Funcs(template.FuncMap{
-		"style":  func() template.CSS { return template.CSS(styleText) },
-		"script": func() template.JS { return template.JS(scriptText) },
-		"wide":   inline(figure.Page), "narrow": inline(figure.Column),
-		"shownRows": func() int { return finding.ShownRows },
-		"isNumber":  func(t *finding.Table, column int) bool { return t.Columns[column].Kind != table.Text },
-	}).Parse(pageText)
-	if err != nil {
-		return err
-	}
-	return page.Execute(w, r)
-}
 
 // FigureFile says how to save a figure.
 type FigureFile struct {

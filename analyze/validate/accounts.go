@@ -52,6 +52,8 @@ func Accounts(
 	}
 
 	f := run.NewFinding(findingName("accounts", score), "Accounts against "+score, false)
+	plotter := newMemberPlotter(run, members, score)
+	compareWithParty(f, members, plotter)
 	t := f.NewTable("correlations", "Correlation with φ",
 		finding.Texts("by", "group"), finding.Counts("n"), finding.Interval("r"), finding.Reals("party_alone"))
 	correlate := func(by string, groups map[string][]member) {
@@ -75,7 +77,7 @@ func Accounts(
 	listOutliers(f, members)
 	f.AddMatching(matching)
 	f.Notef("%d of the run's %d fitted or placed accounts have a score. Intervals are Fisher's, at 95%%. "+
-		"party_alone is the correlation of the scores with their party's mean, which needs no model: "+
+		"Party alone is the correlation of the scores with their party's mean, which needs no model: "+
 		"only a correlation within a party shows that φ holds more than the party label.",
 		len(members), len(run.Fitted()))
 
@@ -87,7 +89,7 @@ func Accounts(
 			break
 		}
 	}
-	f.Figures = append(f.Figures, memberFigure(f.Name, score, members, panels))
+	f.Figures = append(f.Figures, plotter.byGroup(f.Name, panels))
 	return f, nil
 }
 
@@ -113,30 +115,6 @@ func phisAndScores(members []member) (phis, scores []float64) {
 		scores = append(scores, m.score)
 	}
 	return phis, scores
-}
-
-// byParty groups the members who have a party.
-func byParty(members []member) map[string][]member {
-	parties := map[string][]member{}
-	for _, m := range members {
-		if m.Party != "" {
-			parties[m.Party] = append(parties[m.Party], m)
-		}
-	}
-	return parties
-}
-
-// partyAlone returns the correlation of the scores with their party's mean score.
-// Within one party it is NaN.
-func partyAlone(members []member) float64 {
-	parties := byParty(members)
-	var means, scores []float64
-	for _, party := range slices.Sorted(maps.Keys(parties)) {
-		_, own := phisAndScores(parties[party])
-		means = append(means, slices.Repeat([]float64{stat.Mean(own, nil)}, len(own))...)
-		scores = append(scores, own...)
-	}
-	return stats.Correlation(means, scores).Value
 }
 
 // byResidual returns the members, the farthest from the regression of score on φ first.

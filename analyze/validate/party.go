@@ -92,7 +92,7 @@ func classify(f *finding.Finding, labelled *labels[side], centre float64) {
 	aucs := figure.Layer{Mark: figure.Dots, Ink: figure.Orange, Label: "AUC", Size: 2.2}
 	var rows []string
 	var lefts, rights []float64 // each side's θ, in memory that the bands share
-	for _, b := range bands {
+	for i, b := range bands {
 		lefts, rights = lefts[:0], rights[:0]
 		correct := 0
 		for user, s := range labelled.all() {
@@ -116,6 +116,10 @@ func classify(f *finding.Finding, labelled *labels[side], centre float64) {
 		majority := float64(max(len(lefts), len(rights))) / float64(n)
 		auc := stats.AUC(lefts, rights)
 		t.Add(b.name, n, len(lefts), len(rights), accuracy, majority, auc)
+		if i == 0 {
+			lead(f, "Position predicts the party correctly for %.1f%% of %s, where guessing the larger "+
+				"party does for %.1f%%. The AUC is %s.", 100*accuracy.Value, plain.Count(n, "user"), 100*majority, inWords(auc))
+		}
 		if b.plotted {
 			row := float64(len(rows))
 			accuracies.Add(estimatePoint(accuracy, row-0.15))
@@ -125,7 +129,7 @@ func classify(f *finding.Finding, labelled *labels[side], centre float64) {
 	}
 	f.Notef("A user is predicted to be on the right if θ is above %g. "+
 		"Zero is the average of the users who define the scale, which need not be the political centre; "+
-		"AUC needs no such cut. majority is the accuracy of always guessing the larger party. "+
+		"AUC needs no such cut. Majority is the accuracy of always guessing the larger party. "+
 		"Intervals are Wilson's and DeLong's, at 95%%.", centre)
 	f.Figures = append(f.Figures, figure.Figure{
 		Name:    f.Name,

@@ -217,7 +217,10 @@ func comparePlaces(f *finding.Finding, places []place, opinion string) {
 		dots.Add(point)
 	}
 	labels := figure.Layer{Mark: figure.Labels, Points: dots.Points}
-	overall.Add(len(places), stats.Correlation(medians, opinions))
+	r := stats.Correlation(medians, opinions)
+	overall.Add(len(places), r)
+	lead(f, "Among %d places, the correlation of the median user's position with %s is %s.",
+		len(places), opinion, inWords(r))
 	f.Notef("A median's 95%% interval treats the place's users as a random sample of the people who follow " +
 		"these accounts there, who are not its voters. Each place counts once in r, whatever its size.")
 	intercept, slope := stat.LinearRegression(medians, opinions, nil, false)

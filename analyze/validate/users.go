@@ -43,10 +43,12 @@ func UserScores(ctx context.Context, run *results.Run, in results.Input, score s
 				scores = append(scores, x)
 			}
 		}
+		r := stats.Correlation(thetas, scores)
 		if len(thetas) > 0 {
-			t.Add(b.name, len(thetas), stats.Correlation(thetas, scores))
+			t.Add(b.name, len(thetas), r)
 		}
 		if i == 0 {
+			lead(f, "Among %d users, the correlation of position with %s is %s.", len(thetas), score, inWords(r))
 			f.Figures = binnedFigure(f.Name, score, thetas, scores)
 		}
 	}

@@ -21,10 +21,13 @@ var Columns = slices.Concat(
 // fewestPairs is the smallest number of pairs for which a correlation is reported.
 const fewestPairs = 3
 
+// namePrefix starts the name of every finding of this package.
+const namePrefix = "validate-"
+
 // findingName gives each outside measure its own finding, so that one check does
 // not replace another.
 func findingName(subject, column string) string {
-	return fmt.Sprintf("validate-%s-%.40s", subject, table.Key(column))
+	return fmt.Sprintf("%s%s-%.40s", namePrefix, subject, table.Key(column))
 }
 
 // transliterate spells the letters that Unicode does not decompose into a base and an accent.

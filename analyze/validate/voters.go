@@ -79,7 +79,7 @@ func Voters(
 	if err := l.profiles.require(1, remedy); err != nil {
 		return nil, err
 	}
-	f := run.NewFinding("validate-voters", "Users against the voter file", true)
+	f := run.NewFinding(namePrefix+"voters", "Users against the voter file", true)
 	classify(f, l.profiles, parties.Centre)
 	f.AddMatching(l.profiles.Matching, l.voters)
 	f.Notef("A match needs a first name, last name and county that occur once in each file, " +
