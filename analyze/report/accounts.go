@@ -9,6 +9,7 @@ import (
 	"github.com/perch/perch/analyze/figure"
 	"github.com/perch/perch/analyze/finding"
 	"github.com/perch/perch/analyze/results"
+	"github.com/perch/perch/internal/plain"
 	"github.com/perch/perch/model"
 )
 
@@ -23,9 +24,8 @@ type accountList struct {
 
 // partyChoice is an option of the party filter. Its Name is "" for the accounts with no party.
 type partyChoice struct {
-	Name     string
-	Ink      figure.Ink
-	Accounts int
+	Name, Label string
+	Ink         figure.Ink
 }
 
 type statusMeaning struct {
@@ -121,7 +121,8 @@ func partyChoices(accounts []model.AccountEstimate, parties figure.Parties) (cho
 	}
 	for _, name := range slices.Concat(parties.Names, slices.Sorted(maps.Keys(sizes))) {
 		if sizes[name] > 0 {
-			choices = append(choices, partyChoice{name, parties.Ink(name), sizes[name]})
+			label := plain.Sprintf("%s (%d)", cmp.Or(name, "No party"), sizes[name])
+			choices = append(choices, partyChoice{name, label, parties.Ink(name)})
 			delete(sizes, name)
 		}
 	}

@@ -39,7 +39,8 @@ func summarise(run *results.Run, scored int, findings []*finding.Finding) overvi
 	first, last := slices.MinFunc(run.Defining(), byPosition), slices.MaxFunc(run.Defining(), byPosition)
 	o.Finding.say("The accounts that shaped the scale run from %s to %s.",
 		withPosition(displayName(run, first), first.Phi), withPosition(displayName(run, last), last.Phi))
-	o.Coverage.describeCoverage(run, scored)
+	o.Coverage.countAccounts(run)
+	o.Coverage.countUsers(run.Record.Data.Users, scored)
 	return o
 }
 
@@ -98,20 +99,28 @@ func (p *paragraph) describeParties(accounts []model.AccountEstimate) {
 		percent(stats.AUC(pair[0].phis(), pair[1].phis()).Value), pair[0].name, pair[1].name)
 }
 
-func (p *paragraph) describeCoverage(run *results.Run, scored int) {
-	if all, shaped := len(run.Accounts), len(run.Defining()); shaped == all {
+func (p *paragraph) countAccounts(run *results.Run) {
+	all, shaped := len(run.Accounts), len(run.Defining())
+	if shaped == all {
 		p.say("All %d accounts shaped the scale.", all)
-	} else {
-		fates := []string{plain.Sprintf("%d shaped the scale", shaped)}
-		if placed := run.CountPlaced(); placed > 0 {
-			fates = append(fates, plain.Sprintf("perch placed %d on it afterwards", placed))
-		}
-		if missing := all - len(run.Fitted()); missing > 0 {
-			fates = append(fates, plain.Sprintf("%d got no position", missing))
-		}
-		p.say("Of %d accounts, %s.", all, series(fates))
+		return
 	}
-	switch users := run.Record.Data.Users; {
+	fates := []string{plain.Sprintf("%d shaped the scale", shaped)}
+	if placed := run.CountPlaced(); placed > 0 {
+		fates = append(fates, plain.Sprintf("perch placed %d on it afterwards", placed))
+	}
+	if missing := all - len(run.Fitted()); missing > 0 {
+		fates = append(fates, plain.Sprintf("%d got no position", missing))
+	}
+	where := ""
+	if all > run.Record.Data.Accounts {
+		where = ", followed or not"
+	}
+	p.say("Of %d accounts%s, %s.", all, where, series(fates))
+}
+
+func (p *paragraph) countUsers(users, scored int) {
+	switch {
 	case scored == 0:
 		p.say("No user has a position.")
 	case scored < users:

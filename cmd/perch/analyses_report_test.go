@@ -83,7 +83,7 @@ func TestReportOfAForeignFit(t *testing.T) {
 		analysisFit(t, fit, meta, analysisAccounts)
 		analysisExit(t, 0, "score", "--fit", fit, "--follows", follows, "--out", dir, "--set", "output.format=parquet")
 		page := testkit.ReadFile(t, dir, "report.html")
-		analysisContains(t, page, want, "3 users have a position")
+		analysisContains(t, page, want, "Among 3 users with a position")
 		if strings.Contains(page, "NaN") {
 			t.Errorf("the report for %s holds NaN", meta)
 		}
