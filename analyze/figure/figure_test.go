@@ -1,15 +1,19 @@
 package figure
 
 import (
+	"bytes"
 	"encoding/xml"
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/perch/perch/internal/testkit"
+	"github.com/perch/perch/model"
 )
 
 func TestTicksSayWhereTheyAre(t *testing.T) {
@@ -29,6 +33,56 @@ func TestTicksSayWhereTheyAre(t *testing.T) {
 				t.Errorf("a tick reads %s", tick.Label)
 			}
 		}
+	}
+}
+
+func TestSpotsLieOnTheirDots(t *testing.T) {
+	dot := regexp.MustCompile(`<path d="M([\d.]+),([\d.]+)A([\d.]+)`) // a circle starts from its right
+	f := Figure{Panels: []Panel{
+		{X: Axis{Scale: Log}, Layers: []Layer{{Mark: Dots, Points: []Point{{X: 3, Y: 1, Text: "a"}, {X: 50, Y: 4}}}}},
+		{Y: Axis{Rows: []string{"top", "low"}}, Layers: []Layer{{Mark: Dots, Points: []Point{{X: -1, Y: 1.2}}}}},
+	}}
+	widths := []Width{Page, Column}
+	spots := f.Spots(widths...)
+	if len(spots) != 3 || spots[0].Name != "a" || spots[2].Name != "low" || spots[2].Lines[0] != "−1" {
+		t.Fatalf("the spots are %v", spots)
+	}
+	for w, width := range widths {
+		svg, err := f.SVG(width)
+		testkit.Must(t, err)
+		circles := dot.FindAllSubmatch(svg, -1)
+		for i, spot := range spots {
+			var right, up, radius float64
+			_, err := fmt.Sscan(string(bytes.Join(circles[i][1:], []byte(" "))), &right, &up, &radius)
+			testkit.Must(t, err)
+			testkit.Near(t, "a spot's x", spot.At[w][0], right-radius, 0.06)
+			testkit.Near(t, "a spot's y", spot.At[w][1], float64(f.layOut(width).height)-up, 0.06)
+		}
+	}
+}
+
+func TestACrowdKeepsItsOutlierAndEverySpot(t *testing.T) {
+	crowd := append(slices.Repeat([]Point{{X: 1, Y: 1}}, 5000), Point{X: 9, Y: 9})
+	f := Figure{Panels: []Panel{{Layers: []Layer{{Mark: Dots, Points: crowd}}}}}
+	svg, err := f.SVG(Page)
+	testkit.Must(t, err)
+	if drawn, spots := bytes.Count(svg, []byte("fill-opacity")), len(f.Spots(Page)); drawn != 2 || spots != len(crowd) {
+		t.Errorf("%d dots are drawn, and %d have spots", drawn, spots)
+	}
+}
+
+func TestEachPartyHasItsOwnColour(t *testing.T) {
+	accounts := []model.AccountEstimate{{Party: "a", Phi: -1}, {Party: "a", Phi: -1}, {Phi: 0}}
+	for i := range 14 {
+		accounts = append(accounts, model.AccountEstimate{Party: fmt.Sprint("b", i), Phi: 2})
+	}
+	parties := NewParties(append(accounts, slices.Repeat([]model.AccountEstimate{{Party: "z", Phi: 1}}, 3)...))
+	inks := map[Ink]bool{parties.Ink(""): true}
+	for _, name := range parties.Names {
+		inks[parties.Ink(name)] = true
+	}
+	if len(inks) != 17 || parties.Ink("a") != Blue || parties.Ink("z") != Vermilion || parties.Names[1] != "z" {
+		t.Errorf("the parties are %v", parties)
 	}
 }
 

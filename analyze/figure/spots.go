@@ -94,6 +94,7 @@ func (p *Panel) describe(t target) Spot {
 		}
 	}
 	spot := Spot{Name: cmp.Or(t.Text, p.Y.rowAt(t.Y), t.layer.Label), Lines: []string{x}}
+	spot.Name = strings.Join(strings.Fields(spot.Name), " ") // as a table shows it
 	if p.Y.Rows == nil {
 		spot.Lines = append(spot.Lines, y)
 	}

@@ -127,6 +127,9 @@ func (p *paragraph) describeStageTwo(run *results.Run, scored int) {
 	if prior, known := interestPriors[two.InterestPrior]; known {
 		p.say("%s", prior)
 	}
+	if two.UserDraws > 0 {
+		p.say("We also kept %s of θ from each user's posterior.", plain.Count(two.UserDraws, "draw"))
+	}
 }
 
 // jobKey matches a stage's key in the job file, which means nothing to the reader of a paper.

@@ -17,12 +17,18 @@ func (p *paragraph) describeSample(run *results.Run) {
 	if one.Data != run.Record.Data {
 		p.say("The accounts' positions rest on other data: %s.", describeSize(one.Data, run.Fit.Family))
 	}
+	heldOut := one.Dropped[model.HeldOutUsers]
+	if heldOut > 0 {
+		p.say("We held out %s, chosen pseudo-randomly by id, and estimated the accounts and the scale from the "+
+			"rest alone.", plain.Count(heldOut, "user"))
+	}
 	p.say("In stage one we fitted the model with CmdStan %s (random seed %s) to %d users and %d accounts.",
 		run.Record.Versions["cmdstan"], s.Seed, one.Sample.Users, one.Sample.Accounts)
-	if one.Sample.Users < one.Data.Users {
+	if one.Sample.Users < one.Data.Users-heldOut {
 		p.describeSampledUsers(run)
 	}
-	p.say("The accounts were those that at least %d of them followed%s.", max(s.Sample.MinFollowers, 1), accountPool(run))
+	p.say("The accounts were those that at least %d of them followed%s.",
+		max(s.Sample.MinFollowers, 1), accountPool(run))
 	if copies := one.Dropped[model.CopiedLists]; copies > 0 {
 		p.say("We kept %s from shaping the scale, because they had nearly the same long list of follows as many "+
 			"others.", plain.Count(copies, "user"))
@@ -59,7 +65,7 @@ func accountPool(run *results.Run) string {
 	var pool string
 	switch limited := most > 0 && most < one.Data.Accounts; {
 	case limited && admitted == "":
-		pool = plain.Sprintf(", out of the %d most followed in the data", most)
+		pool = plain.Sprintf(", out of the %d most followed overall", most)
 	case limited:
 		pool = plain.Sprintf(", out of %s (up to the %d most followed)", admitted, most)
 	case admitted == "":
@@ -77,7 +83,8 @@ func accountPool(run *results.Run) string {
 // admittedAccounts puts a value of scale.accounts in words. It returns "" for all accounts.
 func admittedAccounts(rule string) string {
 	if column, value, found := strings.Cut(rule, "="); found {
-		return plain.Sprintf("those whose %s we had recorded as “%s”", strings.TrimSpace(column), strings.TrimSpace(value))
+		return plain.Sprintf("those whose %s we had recorded as “%s”",
+			strings.TrimSpace(column), strings.TrimSpace(value))
 	}
 	if rule == "listed" {
 		return "those that we had listed beforehand"
@@ -99,15 +106,20 @@ func (p *paragraph) describeSampler(run *results.Run) {
 
 // describeScale says how the origin, the unit and the direction are identified.
 func (p *paragraph) describeScale(run *results.Run) {
+	one := run.Record.StageOne
 	if scale := run.Record.Scale; scale != nil && run.Fit.Scale == model.AllUsers {
+		users := "users"
+		if one.Dropped[model.HeldOutUsers]+one.Dropped[model.CopiedLists] > 0 {
+			users = "remaining users"
+		}
 		p.say("Holding each account's predictor fixed as a linear function of θ, we then estimated γ and the "+
-			"distributions of θ and β again by marginal likelihood, for the %d users who followed a fitted account. "+
-			"We identified the scale by giving θ a mean of 0 and a standard deviation of 1 among them.", scale.Users)
+			"distributions of θ and β again, by penalised marginal likelihood, for the population of %d %s who "+
+			"followed a fitted account. We identified the scale by giving θ a mean of 0 and a standard deviation of 1 "+
+			"among them.", scale.Users, users)
 	} else {
 		p.say("The prior on θ identifies the scale, so zero and the unit are the mean and standard deviation of θ " +
 			"among the users of stage one.")
 	}
-	one := run.Record.StageOne
 	var sides []string
 	if len(one.Left) > 0 {
 		sides = append(sides, "the left (negative) side with "+describeAnchors(run, one.Left))

@@ -93,7 +93,8 @@ func (v *verdict) describeStageOne(run *results.Run) {
 	if one.CopiesSought {
 		v.Checked.say("Copies: %s with nearly the same long list as many others, and %s with nearly "+
 			"the same followers as another, were kept from shaping the scale.",
-			plain.Count(one.Dropped[model.CopiedLists], "user"), plain.Count(one.Dropped[model.TwinAccounts], "account"))
+			plain.Count(one.Dropped[model.CopiedLists], "user"),
+			plain.Count(one.Dropped[model.TwinAccounts], "account"))
 		v.Unchecked.say("Bots whose lists of follows are short or varied.")
 	} else {
 		v.Unchecked.say("Bots, and other copies among the users and accounts.")

@@ -118,7 +118,8 @@ func classify(f *finding.Finding, labelled *labels[side], centre float64) {
 		t.Add(b.name, n, len(lefts), len(rights), accuracy, majority, auc)
 		if i == 0 {
 			lead(f, "Position predicts the party correctly for %.1f%% of %s, where guessing the larger "+
-				"party does for %.1f%%. The AUC is %s.", 100*accuracy.Value, plain.Count(n, "user"), 100*majority, inWords(auc))
+				"party does for %.1f%%. The AUC is %s.",
+				100*accuracy.Value, plain.Count(n, "user"), 100*majority, inWords(auc))
 		}
 		if b.plotted {
 			row := float64(len(rows))

@@ -62,13 +62,30 @@ func TestReportOfARun(t *testing.T) {
 	}
 }
 
+func TestMethodsGiveTheLimitsThatBound(t *testing.T) {
+	dir, flags := analysisSmallJob(t)
+	analysisExit(t, 0, append([]string{
+		"fit", "--set", "scale.accounts=type=Media", "--set", "sample.accounts=8", "--set", "sample.holdout=0.1",
+		"--set", "sample.users=300", "--set", "stage1.enforce=false",
+	}, flags...)...)
+	analysisExit(t, 0, append([]string{"score", "--fit", dir}, flags...)...)
+	_, methods, _ := strings.Cut(testkit.ReadFile(t, dir, "report.html"), `<div id="methods-text">`)
+	methods, _, _ = strings.Cut(methods, "</div>")
+	analysisContains(t, methods, "We held out", "to 300 users and 8 accounts", "remaining users",
+		"out of those whose type we had recorded as “Media” (up to the 8 most followed)",
+		"we placed 8 further accounts", "Stage one has only 300 users, so its intervals may be too narrow.")
+	if found := regexp.MustCompile(`[a-z0-9]\.[a-z]|Collect more`).FindString(methods); found != "" {
+		t.Errorf("the methods hold a key or advice, %q", found)
+	}
+}
+
 func TestReportOfAFitThatDidNotConverge(t *testing.T) {
 	dir, flags := analysisSmallJob(t)
 	analysisExit(t, exitNotConverged, append([]string{
 		"run", "--set", "stage1.draws=40", "--set", "stage1.retries=0", "--set", "anchors.left=D",
 	}, flags...)...)
 	analysisContains(t, testkit.ReadFile(t, dir, "report.html"), "Do not use this fit", "bulk ESS of",
-		"all on one side", "No users have been scored")
+		"all on one side", "No users have been scored", "The fit did not converge, so none")
 }
 
 func TestReportOfAForeignFit(t *testing.T) {

@@ -21,6 +21,10 @@ func TestValidateAccountsByHand(t *testing.T) {
 		map[string]float64{"n": 6, "r": 16 / math.Sqrt(10.5*28), "party_alone": math.Sqrt(24.0 / 28)})
 	// Within D, the centred sums are 1, 7/6 and 2.
 	got.expect(t, "correlations", "D", 1e-9, map[string]float64{"n": 3, "r": 1 / math.Sqrt(7.0/3)})
+	// Within R they are 1, 7/6 and 2 as well. Two parties leave Fisher's interval 6 − 4 degrees of freedom.
+	within := 1 / math.Sqrt(7.0/3)
+	got.expect(t, "within-parties", "pooled", 1e-6,
+		map[string]float64{"n": 6, "r": within, "r_lo": math.Tanh(math.Atanh(within) - 1.959964/math.Sqrt2)})
 	got.expect(t, "outliers", "", 1e-9, map[string]float64{"phi": -0.5, "residual": -2 + 0.5*16/10.5})
 	got.expectMatching(t, file, map[string]float64{
 		"matched": 6, "in the run, but has no score": 1, "not in the run": 1, "has no id": 1, "has no value": 1,
@@ -28,7 +32,9 @@ func TestValidateAccountsByHand(t *testing.T) {
 	})
 	analysisContains(t, testkit.ReadFile(t, dir, "analyses", "validate-accounts-roll_call-correlations.csv"),
 		",all,6,0.9331,")
-	analysisContains(t, testkit.ReadFile(t, dir, "report.html"), "Accounts against roll call")
+	analysisContains(t, testkit.ReadFile(t, dir, "report.html"), "Accounts against roll call",
+		"<dd>Within parties, the correlation of position with roll call is 0.65 (95% interval −0.54 to 0.97). "+
+			"These data do not show that position adds anything to party.")
 }
 
 func TestValidateJoinsVoteviewOnBioguide(t *testing.T) {

@@ -2,7 +2,8 @@
 const REACH = 24;
 /** The most marked spots that get their names written beside them. */
 const MOST_LABELS = 12;
-const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1, PageDown: 20, PageUp: -20, End: Infinity, Home: -Infinity };
+/** How many spots each key moves by. */
+const STEPS = { ArrowRight: 1, ArrowLeft: -1, PageDown: 20, PageUp: -20, End: Infinity, Home: -Infinity };
 
 /**
  * A figure that names its points, marks those of a search, and saves itself. It has a drawing for
@@ -30,8 +31,9 @@ class Figure {
       // A finger leaves as soon as it is lifted.
       if (event.pointerType === "mouse") this.#show(null);
     });
-    this.#plot.addEventListener("focus", () => {
-      if (this.#plot.matches(":focus-visible")) this.#step(0);
+    document.addEventListener("focusin", ({ target }) => {
+      if (target !== this.#plot) this.#show(null);
+      else if (target.matches(":focus-visible")) this.#step(0);
     });
     this.#plot.addEventListener("blur", () => this.#show(null));
     this.#plot.addEventListener("keydown", (event) => this.#press(event));

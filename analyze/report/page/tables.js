@@ -72,6 +72,7 @@ class Table {
     const box = this.#root.querySelector(".scroll");
     box.scrollTop = box.querySelector("tbody").rows[firstNew].offsetTop - box.querySelector("thead").offsetHeight;
     box.focus({ preventScroll: true });
+    box.scrollIntoView({ block: "nearest" });
   }
 
   #render(limit) {
