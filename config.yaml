@@ -18,6 +18,7 @@ sample:                   # who enters stage one
   min_follows: 11         # lowered, as far as 2, until so many users qualify
   min_followers: 20       # within the sample; the paper used 201
   accounts: 300           # at most, the most followed; the others are placed on the scale
+  holdout: 0              # the share of users kept from the fit, for "perch compare --follows"
 
 stage1:
   model: marginal         # a built-in model, or the path of a .stan file

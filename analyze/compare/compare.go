@@ -1,5 +1,5 @@
 // Package compare sets run folders side by side: how far their estimates agree,
-// which accounts differ most, and how their stage ones went.
+// which accounts differ most, how their stage ones went, and which predicts best.
 package compare
 
 import (
@@ -26,6 +26,9 @@ type Run struct {
 	Phi    *Agreement `json:"phi,omitempty"`
 	Theta  *Agreement `json:"theta,omitempty"`
 	Movers []Mover    `json:"movers,omitempty"`
+
+	// Prediction is nil until the runs are ranked.
+	*Prediction
 }
 
 // Agreement compares a run's estimates with the first run's.
@@ -54,31 +57,41 @@ type folder struct {
 	record   *runfolder.Record
 	fit      *model.Fit
 	accounts []model.AccountEstimate
+	// seen is read only for ranking, and is empty if it is not known.
+	seen model.Seen
 }
 
+// Comparison holds folders side by side.
+type Comparison struct {
+	Runs    []Run
+	folders []folder
+}
+
+// FirstFit returns the fit that the others are compared with.
+func (c *Comparison) FirstFit() *model.Fit { return c.folders[0].fit }
+
 // Folders compares each folder with the first.
-func Folders(ctx context.Context, dirs []string) ([]Run, error) {
-	var first folder
-	runs := make([]Run, len(dirs))
+func Folders(ctx context.Context, dirs []string) (*Comparison, error) {
+	c := &Comparison{}
 	for i, dir := range dirs {
 		f, err := open(ctx, dir)
 		if err != nil {
 			return nil, err
 		}
-		runs[i] = f.describe()
+		c.folders, c.Runs = append(c.folders, f), append(c.Runs, f.describe())
 		if i == 0 {
-			first = f
 			continue
 		}
-		runs[i].Phi, runs[i].Movers = compareAccounts(first, f)
+		first, run := c.folders[0], &c.Runs[i]
+		run.Phi, run.Movers = compareAccounts(first, f)
 		if first.record.Status == runfolder.Scored && f.record.Status == runfolder.Scored {
-			runs[i].Theta, err = compareUsers(ctx, first, f)
+			run.Theta, err = compareUsers(ctx, first, f)
 			if err != nil {
 				return nil, err
 			}
 		}
 	}
-	return runs, nil
+	return c, nil
 }
 
 // open reads a run folder, or a fit that stands alone.
@@ -93,7 +106,7 @@ func open(ctx context.Context, dir string) (folder, error) {
 	if err != nil {
 		return folder{}, err
 	}
-	return folder{dir, record, fit, fit.Estimates(model.Limits{})}, nil
+	return folder{dir: dir, record: record, fit: fit, accounts: fit.Estimates(model.Limits{})}, nil
 }
 
 func (f folder) describe() Run {

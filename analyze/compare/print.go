@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -45,11 +46,46 @@ func Print(out io.Writer, runs []Run) error {
 			fmt.Fprintf(&text, "%s\t%+.3f\t%+.3f\t%+.3f\n", m.Account, m.From, m.To, m.To-m.From)
 		}
 	}
+	if runs[0].Prediction != nil {
+		writeRanking(&text, runs)
+	}
 	aligned := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	if _, err := io.WriteString(aligned, plain.Text(text.String())); err != nil {
 		return err
 	}
 	return aligned.Flush()
+}
+
+// writeRanking lists the runs from the best on, and says whether to choose that one.
+func writeRanking(text *strings.Builder, runs []Run) {
+	runs = slices.SortedStableFunc(slices.Values(runs), func(a, b Run) int { return cmp.Compare(b.ELPD, a.ELPD) })
+	var tied []string
+	text.WriteString("\nprediction\telpd\telpd_diff\tse_diff\tverdict\n")
+	for _, run := range runs {
+		fmt.Fprintf(text, "%s\t%.1f\t%.1f\t%.1f\t%s\n", run.Dir, run.ELPD, run.Diff, run.SEDiff, run.Verdict)
+		if run.Verdict == Tied {
+			tied = append(tied, run.Dir)
+		}
+	}
+	best := runs[0]
+	text.WriteString(plain.Sprintf("\nThe test is which of %d accounts %d users follow, given how many. ",
+		best.Accounts, best.Users))
+	if best.Scaled {
+		text.WriteString("They were in no stage one.\nThey did shape the scale, which the verdict allows for. " +
+			"With sample.holdout, heavy followers and placed accounts are tested too.\n")
+	} else {
+		text.WriteString("No fit saw them.\n")
+	}
+	if len(tied) > 0 {
+		fmt.Fprintf(text, "The difference between %s is too small to choose on.\n", strings.Join(tied, " and "))
+	} else {
+		fmt.Fprintf(text, "%s predicts best, by more than chance and the seeds explain.\n", best.Dir)
+	}
+	for _, run := range runs {
+		if run.Diagnostics != nil && !run.Diagnostics.Converged {
+			fmt.Fprintf(text, "The fit in %s did not converge, so its rank says little of its model.\n", run.Dir)
+		}
+	}
 }
 
 func (a *Agreement) cells() string {

@@ -25,15 +25,20 @@ func (f *jobFlags) addSet(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.Set, "set", nil, "set a job file's `key=value`; repeatable")
 }
 
-func (f *jobFlags) addAll(cmd *cobra.Command) {
+func (f *jobFlags) addInput(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.Follows, "follows", nil, "the follows: a `file`, folder or glob; repeatable")
 	flags.StringVar(&f.Accounts, "accounts", "", "the account table's `file`")
+	f.addSet(cmd)
+}
+
+func (f *jobFlags) addAll(cmd *cobra.Command) {
+	f.addInput(cmd)
+	flags := cmd.Flags()
 	flags.StringVar(&f.Out, "out", "", "the `folder` for the results")
 	flags.BoolVar(&f.force, "force", false, "replace the finished results of a different job")
 	flags.BoolVar(&f.detach, "detach", false, "on Slurm, return once the jobs are submitted")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "on Slurm, print the scripts and submit nothing")
-	f.addSet(cmd)
 }
 
 func (f *jobFlags) options(cmd *cobra.Command) orchestrate.Options {

@@ -22,6 +22,7 @@ func TestLogsMatchAPolynomialsCoefficients(t *testing.T) {
 func TestLogsHoldFarBeyondAFloatsRange(t *testing.T) {
 	const n, logWeight = 3000, -900
 	for k, got := range Logs(slices.Repeat([]float64{logWeight}, n), 2000) {
-		testkit.Near(t, fmt.Sprint("log e_", k), got, combin.LogGeneralizedBinomial(n, float64(k))+float64(k*logWeight), 1e-6)
+		want := combin.LogGeneralizedBinomial(n, float64(k)) + float64(k*logWeight)
+		testkit.Near(t, fmt.Sprint("log e_", k), got, want, 1e-6)
 	}
 }

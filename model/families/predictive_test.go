@@ -51,7 +51,8 @@ func TestThePredictiveDensityMatchesBruteForce(t *testing.T) {
 			{Accounts: []uint32{0, 1, 2, 3, 4, 5}},
 		},
 		counts.Family{}: {
-			{Accounts: []uint32{2}, Counts: []uint32{1}}, {Accounts: []uint32{0, 1, 4, 5}, Counts: []uint32{37, 2, 9, 1}},
+			{Accounts: []uint32{2}, Counts: []uint32{1}},
+			{Accounts: []uint32{0, 1, 4, 5}, Counts: []uint32{37, 2, 9, 1}},
 		},
 	} {
 		predictive, got := family.Predict(draws)(), make([]float64, len(draws))
