@@ -1,0 +1,39 @@
+package latent
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// Estimate is a value with what is needed of its uncertainty.
+type Estimate struct {
+	Value float64
+	// variance is that with the accounts known.
+	variance float64
+	// shifts holds the change in the value under each of the fit's draws.
+	shifts []float64
+}
+
+// SE returns the standard error, which includes the fit's uncertainty.
+func (e Estimate) SE() float64 {
+	if len(e.shifts) < 2 {
+		return math.Sqrt(e.variance)
+	}
+	return math.Sqrt(e.variance + stat.Variance(e.shifts, nil))
+}
+
+// Minus returns the difference from an estimate for other users, under the same Likelihoods. What
+// the fit's draws do to both alike, such as moving the scale's zero, cancels.
+func (e Estimate) Minus(other Estimate) Estimate {
+	shifts := floats.SubTo(make([]float64, len(e.shifts)), e.shifts, other.shifts)
+	return Estimate{e.Value - other.Value, e.variance + other.variance, shifts}
+}
+
+// sqrt returns the square root, by the delta method.
+func (e Estimate) sqrt() Estimate {
+	root := math.Sqrt(e.Value)
+	shifts := floats.ScaleTo(make([]float64, len(e.shifts)), 1/(2*root), e.shifts)
+	return Estimate{root, e.variance / (4 * e.Value), shifts}
+}
