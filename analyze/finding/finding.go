@@ -68,6 +68,9 @@ func Counts(names ...string) []table.Column { return columns(names, table.Intege
 // Reals returns columns of numbers.
 func Reals(names ...string) []table.Column { return columns(names, table.Real, 4) }
 
+// Unrounded returns columns of numbers that may be of any size, such as slopes in a user's units.
+func Unrounded(names ...string) []table.Column { return columns(names, table.Exact, 0) }
+
 // Interval returns the three columns that a stats.Estimate fills.
 func Interval(name string) []table.Column { return Reals(name, name+"_lo", name+"_hi") }
 
@@ -118,14 +121,21 @@ func (t *Table) Shown(most int) [][]string {
 			case string:
 				cells[c] = strings.Join(strings.Fields(v), " ")
 			case float64:
-				if t.Columns[c].Kind == table.Integer {
-					cells[c] = plain.Sprintf("%d", int64(v))
-				} else {
-					cells[c] = strconv.FormatFloat(v, 'f', 3, 64)
-				}
+				cells[c] = formatNumber(v, t.Columns[c].Kind)
 			}
 		}
 		shown = append(shown, cells)
 	}
 	return shown
+}
+
+// formatNumber gives three decimals, or three digits of an unrounded number that is small.
+func formatNumber(x float64, kind table.Kind) string {
+	switch {
+	case kind == table.Integer:
+		return plain.Sprintf("%d", int64(x))
+	case kind == table.Exact && math.Abs(x) < 0.1:
+		return strconv.FormatFloat(x, 'g', 3, 64)
+	}
+	return strconv.FormatFloat(x, 'f', 3, 64)
 }

@@ -25,6 +25,15 @@ func withoutInterval(value float64) Estimate { return Estimate{value, math.NaN()
 // ExcludesZero reports whether the whole interval has one sign.
 func (e Estimate) ExcludesZero() bool { return e.Lo > 0 || e.Hi < 0 }
 
+// Normal returns a value with the interval that its standard error gives.
+func Normal(value, se float64) Estimate { return Estimate{value, value - Z*se, value + Z*se} }
+
+// LogNormal is Normal for a positive value, on the log scale.
+func LogNormal(value, se float64) Estimate {
+	factor := math.Exp(Z * se / value)
+	return Estimate{value, value / factor, value * factor}
+}
+
 // OfDraws returns the mean and interval of posterior draws, which it sorts.
 func OfDraws(draws []float64) Estimate {
 	s := diagnostics.Describe(draws)
@@ -45,8 +54,20 @@ func Correlation(x, y []float64) Estimate {
 }
 
 // Share returns hits / n, with Wilson's interval.
-func Share(hits, n int) Estimate {
-	k, size := float64(hits), float64(n)
+func Share(hits, n int) Estimate { return wilson(float64(hits), float64(n)) }
+
+// ShareWithSE returns a share of n with Wilson's interval, for the number of trials that would give
+// it that standard error, if those are fewer.
+func ShareWithSE(share, se float64, n int) Estimate {
+	share = min(max(share, 0), 1)
+	trials := float64(n)
+	if binomial := share * (1 - share); binomial > 0 && se*se > binomial/trials {
+		trials = binomial / (se * se)
+	}
+	return wilson(share*trials, trials)
+}
+
+func wilson(k, size float64) Estimate {
 	centre := k + Z*Z/2
 	halfWidth := Z * math.Sqrt(k*(size-k)/size+Z*Z/4)
 	return Estimate{k / size, max(0, (centre-halfWidth)/(size+Z*Z)), min(1, (centre+halfWidth)/(size+Z*Z))}

@@ -108,3 +108,14 @@ func TestWhatCannotBeEstimatedIsNaN(t *testing.T) {
 		}
 	}
 }
+
+func TestAShareWithAStandardErrorHasWilsonsInterval(t *testing.T) {
+	for name, pair := range map[string][2]Estimate{
+		"as precise as 100 trials":   {ShareWithSE(0.2, 0.04, 5000), Share(20, 100)},
+		"no more precise than n":     {ShareWithSE(0.2, 0.001, 100), Share(20, 100)},
+		"nobody, with no error seen": {ShareWithSE(0, 0, 30), Share(0, 30)},
+	} {
+		testkit.Near(t, name+": lo", pair[0].Lo, pair[1].Lo, 1e-12)
+		testkit.Near(t, name+": hi", pair[0].Hi, pair[1].Hi, 1e-12)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/perch/perch/analyze"
+	"github.com/perch/perch/analyze/covariate"
 )
 
 // analysisFlags are the flags of the commands that analyse a run.
@@ -22,12 +23,25 @@ func (f *analysisFlags) addJSON(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the tables as JSON")
 }
 
-func (f *analysisFlags) addAll(cmd *cobra.Command) {
+func (f *analysisFlags) addAllButCentre(cmd *cobra.Command) {
 	f.addJSON(cmd)
 	cmd.Flags().StringVar(&f.encoding, "encoding", "", "the files' text `encoding`, if it is not UTF-8")
 	cmd.Flags().StringToStringVar(&f.columns, "column", nil,
 		"a column's usual name and its name in your files, as `USUAL=YOURS`")
+}
+
+func (f *analysisFlags) addAll(cmd *cobra.Command) {
+	f.addAllButCentre(cmd)
 	cmd.Flags().Var(&f.centre, "centre", "the position that parts left from right (default 0)")
+}
+
+// addCovariateFlags adds the flags that say how to read a file of what is known of users.
+func addCovariateFlags(cmd *cobra.Command, q *covariate.Query, path *string) {
+	flags := cmd.Flags()
+	flags.StringVar(path, "users", "", "a `file` with a row for each user")
+	flags.StringSliceVar(&q.Missing, "missing", nil, "further `cells` that stand for no value, such as 99 or refused")
+	flags.IntVar(&q.MinUsers, "min-users", 10, "the fewest users for whom a group's or a level's estimate is given")
+	cmd.MarkFlagsOneRequired("users")
 }
 
 func (f *analysisFlags) session(cmd *cobra.Command, dir string) analyze.Session {

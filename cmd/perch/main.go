@@ -96,7 +96,8 @@ Exit codes: 0 done, 1 failed, 2 bad usage or input, 3 stage one did not converge
 			newStepCommand(),
 		}},
 		{"Analyse:", []*cobra.Command{
-			newReportCommand(), newCompareCommand(), newValidateCommand(), newEchoCommand(), newChangeCommand(),
+			newReportCommand(), newCompareCommand(), newValidateCommand(), newGroupsCommand(), newRegressCommand(),
+			newEchoCommand(), newChangeCommand(),
 		}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
