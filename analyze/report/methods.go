@@ -83,6 +83,7 @@ func (p *paragraph) describeModel(run *results.Run) {
 	if one := run.Record.StageOne; one != nil {
 		p.describePriors(one.Model)
 	}
+	p.say("The model is estimated in two stages, first for the accounts and then for the users.")
 }
 
 func (p *paragraph) describePriors(program string) {

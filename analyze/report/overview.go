@@ -129,5 +129,5 @@ func (p *paragraph) countUsers(users, scored int) {
 		p.say("Every user got a position.")
 	}
 	p.say("The users are those who follow these accounts, and not a sample of the public. " +
-		"Zero is the average user, which need not be the political centre.")
+		"Zero is the fit's average user, which need not be the political centre.")
 }

@@ -84,7 +84,7 @@ func (v *verdict) describeStageOne(run *results.Run) {
 			"(limit %g), and %s diverged. %s", plain.Count(d.Chains, "chain"), d.Draws, d.MaxRhat, s.MaxRhat,
 			math.Floor(d.MinBulkESS), s.MinESS, plain.Count(d.Divergences, "transition"), d.Advice)
 		if d.Converged {
-			v.Summary.say("The estimation converged.")
+			v.Summary.say("The estimation converged, by the limits that the job set.")
 		}
 	}
 	if len(one.Left) > 0 && len(one.Right) > 0 {
