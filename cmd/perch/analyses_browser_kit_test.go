@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/ledongthuc/pdf"
 
@@ -68,7 +69,7 @@ func evaluate[T any](tab reportTab, script string) T {
 func (tab reportTab) expect(what, script, want string, steps ...browserStep) {
 	tab.t.Helper()
 	tab.do(steps...)
-	if got := evaluate[string](tab, "Promise.resolve("+script+").then(String)"); got != want {
+	if got := evaluate[string](tab, "String("+script+")"); got != want {
 		tab.t.Errorf("%s: got %q, want %q", what, got, want)
 	}
 }
@@ -105,6 +106,14 @@ func (tab reportTab) download(step browserStep) (name, content string) {
 	done, err := chromedp.Run(tab.ctx, chromedp.WaitEvent(browser.DownloadProgress, isDone, step))
 	testkit.Must(tab.t, err)
 	return filepath.Base(done.FilePath), testkit.ReadFile(tab.t, done.FilePath)
+}
+
+// runScripts says whether the pages that load from now on may run their scripts.
+func (tab reportTab) runScripts(allowed bool) {
+	tab.t.Helper()
+	_, err := chromedp.Call(tab.ctx, emulation.SetScriptExecutionDisabled,
+		emulation.SetScriptExecutionDisabledParams{Value: !allowed})
+	testkit.Must(tab.t, err)
 }
 
 func (tab reportTab) allowClipboard() {

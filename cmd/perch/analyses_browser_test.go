@@ -71,13 +71,14 @@ func TestReportInABrowser(t *testing.T) {
 		return chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y)
 	}
 	desktop := chromedp.EmulateViewport(1200, 900)
+	phone := chromedp.EmulateViewport(360, 700, chromedp.EmulateMobile, chromedp.EmulateTouch)
 	for _, device := range []struct {
 		name    string
 		screen  browserStep
 		pointAt func(x, y float64) browserStep
 	}{
 		{"desktop", desktop, hover},
-		{"phone", chromedp.EmulateViewport(360, 700, chromedp.EmulateMobile, chromedp.EmulateTouch), chromedp.TapXY},
+		{"phone", phone, chromedp.TapXY},
 	} {
 		for _, c := range []struct {
 			name, dir string
@@ -93,6 +94,14 @@ func TestReportInABrowser(t *testing.T) {
 			t.Run(device.name+"/"+c.name, func(t *testing.T) { c.check(openReport(ctx, t, c.dir, device.screen)) })
 		}
 	}
+	t.Run("with no script", func(t *testing.T) {
+		tab := openReport(ctx, t, awkward, phone)
+		tab.runScripts(false)
+		defer tab.runScripts(true)
+		tab.expect("the cells in sight", `[...document.querySelector("#accounts tbody tr:nth-child(4)").cells]
+			.filter((cell) => cell.checkVisibility()).map((cell) => cell.textContent) +
+			"; " + document.querySelectorAll("th button").length`, "Zoé,Zoé Müller,LR,-0.250; 0", chromedp.Reload())
+	})
 	t.Run("20,000 accounts", func(t *testing.T) { checkCrowd(openReport(ctx, t, longRun(t, 20_000), desktop)) })
 }
 
