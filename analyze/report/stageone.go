@@ -43,7 +43,7 @@ func (p *paragraph) describeSampledUsers(run *results.Run) {
 		threshold = wanted.MinFollows
 	}
 	least := plain.Count(max(threshold, 1), "account")
-	if decode(run.Record.Config).Scale.Users == model.AllUsers { // as published, follows of any account count
+	if decode(run.Record.Config).Scale.Users == model.AllUsers { // otherwise follows of any account count
 		least = plain.Sprintf("%d of these accounts", threshold)
 	}
 	switch {
