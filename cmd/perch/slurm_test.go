@@ -49,7 +49,7 @@ func TestSlurmResubmitsOnlyAKilledShardAndMatchesALocalRun(t *testing.T) {
 	until(emptyQueue(t))
 	// The random walk is slow enough for a shard to be caught part-way.
 	_, input := simulated(t, "--users", "1200", "--accounts", "20")
-	job := slices.Concat([]string{"run", "--set", "stage2.method=random-walk"}, input)
+	job := slices.Concat([]string{"run", "--set", "stage2.method=random-walk", "--set", "output.draws=3"}, input)
 	local, out := t.TempDir(), filepath.Join(t.TempDir(), "résultats, it's 100% $HOME")
 	perch(t, 0, append(job, "--out", local)...)
 
@@ -74,6 +74,9 @@ func TestSlurmResubmitsOnlyAKilledShardAndMatchesALocalRun(t *testing.T) {
 	firstShard, fit := testkit.ReadFile(t, out, "slurm/score-1.log"), testkit.ReadFile(t, out, "slurm/fit.log")
 	perch(t, 0, append(job, "--set", "executor.time=20")...)
 	sameResults(t, out, local)
+	if testkit.ReadFile(t, out, "user-draws.csv") != testkit.ReadFile(t, local, "user-draws.csv") {
+		t.Error("the draws differ from a local run's")
+	}
 	if !strings.Contains(testkit.ReadFile(t, out, "slurm/score-2.log"), "Carrying on") ||
 		testkit.ReadFile(t, out, "slurm/score-1.log") != firstShard ||
 		testkit.ReadFile(t, out, "slurm/fit.log") != fit {
