@@ -4,6 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 )
@@ -52,5 +54,25 @@ func TestShapeOfANormal(t *testing.T) {
 	lo, hi := l.Bulk(8) // 4 sds
 	if math.Abs(l.Scale()-0.2) > 1e-9 || math.Abs(lo-0.2) > 0.01 || math.Abs(hi-1.8) > 0.01 {
 		t.Errorf("scale %g, bulk from %g to %g", l.Scale(), lo, hi)
+	}
+}
+
+func TestAMemoKeepsTheFirstValueAtEachNode(t *testing.T) {
+	var memo Memo[float64]
+	nodes := Spanning(-40, 40, 1.0/64)
+	kept := iter.Map(make([]int, 4), func(*int) (values []*float64) {
+		for i := range nodes.Len() {
+			values = append(values, memo.Store(nodes.Node(i), new(nodes.Node(i))))
+		}
+		return values
+	})
+	for i := range nodes.Len() {
+		x := nodes.Node(i)
+		if got := memo.Load(x); *got != x || got != kept[0][i] || got != kept[3][i] || memo.Load(x+1.0/128) != nil {
+			t.Fatalf("at %g it has %g", x, *got)
+		}
+	}
+	if memo.Load(math.Copysign(0, -1)) != memo.Load(0) {
+		t.Error("−0 is not the node 0")
 	}
 }
