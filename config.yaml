@@ -28,6 +28,7 @@ stage1:
 scale:
   users: all              # who defines zero and the unit; or sample, as published
   accounts: all           # who may enter stage one; or listed, or COLUMN=VALUE
+  dimensions: 1           # or 2, for a system of several parties
 
 stage2:
   method: mh              # or quadrature; or random-walk, the published sampler

@@ -57,6 +57,9 @@ func OpenFit(ctx context.Context, dir string, options ...Option) (*Fit, error) {
 // Accounts returns the names of the fit's accounts.
 func (f *Fit) Accounts() []string { return f.fit.Names() }
 
+// Dimensions returns the number of axes: 1, or 2 if scores have a Theta2.
+func (f *Fit) Dimensions() int { return f.fit.Family.Dimensions() }
+
 // Warnings returns the reasons to doubt the fit, and so any score.
 func (f *Fit) Warnings() []string { return slices.Clone(f.fit.Warnings) }
 
@@ -105,7 +108,7 @@ func (f *Fit) ScoreAll(ctx context.Context, lists [][]string) ([]User, error) {
 // Draw returns draws from the posterior of a user's θ: their row of a run's table of draws.
 // The follows are as for Score. The id seeds the draws, so give each user their own. Draw d
 // rests on the same draw of the fit for everybody. All are NaN if the fit has none of the
-// accounts.
+// accounts. With two dimensions, the draws of the second axis follow those of the first.
 func (f *Fit) Draw(ctx context.Context, id string, follows ...string) (theta []float64, err error) {
 	if f.drawer == nil {
 		return nil, nil

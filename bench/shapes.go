@@ -59,11 +59,11 @@ func (b *bench) shapes(ctx context.Context) error {
 	}
 	for _, format := range []table.Format{table.CSVFormat, table.ParquetFormat} {
 		start := time.Now()
-		err := table.WriteFile(filepath.Join(b.work, runfolder.UsersFile(format)), runfolder.UserColumns,
+		err := table.WriteFile(filepath.Join(b.work, runfolder.UsersFile(format)), runfolder.UserLayout{}.Columns(),
 			func(w table.Writer) error {
 				for user := range f.Len() {
 					x := float32(user%9973) / 3001
-					runfolder.WriteUser(w, f.Users.Bytes(user), f.Degree(user), &model.Score{
+					runfolder.UserLayout{}.Write(w, f.Users.Bytes(user), f.Degree(user), &model.Score{
 						Theta: x, ThetaSD: x / 3, ThetaLo: -x, ThetaHi: 2 * x, Beta: x - 5, BetaSD: x / 2, Rhat: 1,
 						ESS: 200 * x,
 					})

@@ -14,8 +14,10 @@ import (
 )
 
 // patternsPerSecond times stage two from empty tables, on 620 accounts.
-func patternsPerSecond(ctx context.Context, method mh.Method, users int) (float64, error) {
-	world := simulate.New(simulate.Population{Users: users, Accounts: 620, MeanFollows: 3, InterestSD: 1.4, Seed: 7})
+func patternsPerSecond(ctx context.Context, method mh.Method, users int, inPlane bool) (float64, error) {
+	world := simulate.New(simulate.Population{
+		Users: users, Accounts: 620, MeanFollows: 3, InterestSD: 1.4, InPlane: inPlane, Seed: 7,
+	})
 	settings := mh.DefaultSettings
 	settings.Method, settings.Workers = method, runtime.GOMAXPROCS(0)
 	fit, start := &model.Fit{Family: world.Family, Draws: testkit.Jitter(world.Truth, 100, 0.07)}, time.Now()
@@ -25,13 +27,13 @@ func patternsPerSecond(ctx context.Context, method mh.Method, users int) (float6
 }
 
 func (b *bench) stageTwo(ctx context.Context) error {
-	walk, err := patternsPerSecond(ctx, mh.RandomWalk, 60)
+	walk, err := patternsPerSecond(ctx, mh.RandomWalk, 60, false)
 	if err != nil {
 		return err
 	}
 	row("B: random-walk, distinct patterns, 620 accounts", fmt.Sprintf("%.1f a second", walk), "", "")
 	for i, method := range []mh.Method{mh.Metropolis, mh.Quadrature} {
-		rate, err := patternsPerSecond(ctx, method, 1_000_000)
+		rate, err := patternsPerSecond(ctx, method, 1_000_000, false)
 		if err != nil {
 			return err
 		}

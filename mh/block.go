@@ -21,6 +21,9 @@ func largestBlock(family model.Family) int {
 	if family.Counted() {
 		return 256
 	}
+	if family.Dimensions() == 2 {
+		return 1 << 12
+	}
 	return 1 << 15
 }
 
@@ -38,7 +41,7 @@ func newBlock(seen *patterns, first, size int) block {
 
 // scoreNew returns the scores of b.newUsers. Users with equally many follows
 // read the same table, so they are taken together while it is in the cache.
-func (b block) scoreNew(ctx context.Context, worker sampler, f *model.Follows, approximate bool) []model.Score {
+func (b block) scoreNew(ctx context.Context, worker sampler, f *model.Follows, fit *model.Fit) []model.Score {
 	order := make([]int, len(b.newUsers))
 	for i := range order {
 		order[i] = i
@@ -50,11 +53,11 @@ func (b block) scoreNew(ctx context.Context, worker sampler, f *model.Follows, a
 		case ctx.Err() != nil:
 			return nil
 		case len(follows.Accounts) == 0:
-			scores[i] = unscored()
+			scores[i] = unscored(fit)
 		default:
 			scores[i] = worker.score(follows, hashPattern(follows))
 		}
-		if approximate && scores[i].Status == model.OK {
+		if fit.Approximate && scores[i].Status == model.OK {
 			scores[i].Status = model.Approximate
 		}
 	}

@@ -37,11 +37,12 @@ func NewDrawer(fit *model.Fit, settings Settings, columns int) *Drawer {
 }
 
 // Draw hands emit each user's draws, in the users' order, and none after the first failure.
+// In the plane, those of the second axis follow those of the first, in the same order.
 // They are NaN for a user who follows nothing. The accounts of follows must be the fit's.
 func (d *Drawer) Draw(ctx context.Context, follows *model.Follows, emit func(user int, theta []float64) error) error {
 	follows = follows.For(d.family)
 	workers := newPool(ctx, d.settings.Workers, func() *inverter {
-		return &inverter{posterior: posterior{Density: d.newDensity()}}
+		return &inverter{posterior: posterior{Density: d.newDensity()}, columns: d.columns}
 	})
 	const mostValues = 1 << 20 // in a block
 	size := min(blockSize(follows.Len(), d.settings.Workers, largestBlock(d.family)), mostValues/d.columns)
@@ -71,14 +72,15 @@ type drawnUser struct {
 
 // uniforms returns n users from first on. Each has a stream of their own, seeded by their id.
 func (d *Drawer) uniforms(follows *model.Follows, first, n int) []drawnUser {
-	users, values := make([]drawnUser, n), make([]float64, n*d.columns)
+	each := d.columns * d.family.Dimensions()
+	users, values := make([]drawnUser, n), make([]float64, n*each)
 	var rng rand.PCG
 	for i := range users {
 		row := follows.Row(first + i)
-		users[i] = drawnUser{row, hashPattern(row), values[i*d.columns:][:d.columns:d.columns]}
+		users[i] = drawnUser{row, hashPattern(row), values[i*each:][:each:each]}
 		seed := xxh3.Hash128Seed(follows.Users.Bytes(first+i), d.settings.Seed^users[i].pattern)
 		rng.Seed(seed.Hi, seed.Lo)
-		for c := range d.columns {
+		for c := range each {
 			users[i].values[c] = uniform(rng.Uint64())
 		}
 	}
@@ -88,8 +90,17 @@ func (d *Drawer) uniforms(follows *model.Follows, first, n int) []drawnUser {
 // inverter turns uniforms into draws of θ, with one worker's memory.
 type inverter struct {
 	posterior
-	logs []float64 // of each node's probability, under one draw
-	cdf  cdf
+	logs    []float64 // of each node's probability, under one draw
+	cdf     cdf
+	columns int
+	// across holds the second axis at each node of the first.
+	across []shiftedCDF
+}
+
+// shiftedCDF is a distribution that each draw shifts by an amount of its own.
+type shiftedCDF struct {
+	cdf
+	shifts []float64
 }
 
 // invertAll takes users with the same follows together, since they have one posterior, and
@@ -130,9 +141,35 @@ func (v *inverter) invert(users []*drawnUser) {
 		}
 		v.cdf.set(v.Window, v.logs)
 		for _, user := range users {
-			for c := d; c < len(user.values); c += len(v.Mass) {
+			for c := d; c < v.columns; c += len(v.Mass) {
 				user.values[c] = v.cdf.quantile(user.values[c])
 			}
+		}
+	}
+	if plane, ok := v.Density.(model.PlaneDensity); ok {
+		v.invertSecond(plane, users)
+	}
+}
+
+// invertSecond draws the second coordinates given the first. Between two nodes of the first
+// axis, a quantile of the second is taken to move in a straight line.
+func (v *inverter) invertSecond(plane model.PlaneDensity, users []*drawnUser) {
+	v.across = vec.Resize(v.across, v.Len())
+	for i := range v.across {
+		section, shifts := plane.Across(v.Node(i))
+		v.logs = v.logs[:0]
+		for _, log := range section.Nodes() {
+			v.logs = append(v.logs, max(log, math.Log(leastProbability)))
+		}
+		v.across[i].set(section.Window, v.logs)
+		v.across[i].shifts = append(v.across[i].shifts[:0], shifts...)
+	}
+	for _, user := range users {
+		seconds := user.values[v.columns:]
+		for c, p := range seconds {
+			node, part := v.Between(user.values[c])
+			at := func(node int) float64 { return v.across[node].quantile(p) + v.across[node].shifts[c%len(v.Mass)] }
+			seconds[c] = (1-part)*at(node) + part*at(node+1)
 		}
 	}
 }

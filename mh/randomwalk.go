@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/spatial/r2"
+
 	"github.com/perch/perch/internal/diagnostics"
 	"github.com/perch/perch/model"
 )
@@ -40,28 +42,48 @@ func (w *randomWalk) score(follows model.Row, pattern uint64) model.Score {
 }
 
 func (w *randomWalk) sample(follows model.Row, length int, rng *rand.Rand) model.Score {
-	var thetas, betas [chains][]float64
+	var thetas, seconds, betas [chains][]float64
+	inPlane := w.family.Dimensions() == 2
+	// position draws a value for each axis.
+	position := func(value func() float64) (p model.Position) {
+		p.X = value()
+		if inPlane {
+			p.Y = value()
+		}
+		return p
+	}
+	step := func() float64 { return walkStep * (2*rng.Float64() - 1) }
 	for c := range chains {
-		theta, beta := rng.NormFloat64(), math.Log(float64(len(follows.Accounts)))
+		theta, beta := position(rng.NormFloat64), math.Log(float64(len(follows.Accounts)))
 		for i := range length * walkIterations {
 			draw := &w.draws[i%len(w.draws)]
-			nextTheta := theta + walkStep*(2*rng.Float64()-1)
-			nextBeta := beta + walkStep*(2*rng.Float64()-1)
+			nextTheta := r2.Add(theta, position(step))
+			nextBeta := beta + step()
 			here := w.family.LogJoint(draw, follows, theta, beta)
 			logRatio := w.family.LogJoint(draw, follows, nextTheta, nextBeta) - here
 			if -rng.ExpFloat64() < logRatio {
 				theta, beta = nextTheta, nextBeta
 			}
 			if i >= length*walkWarmup && i%walkThin == 0 {
-				thetas[c], betas[c] = append(thetas[c], theta), append(betas[c], beta)
+				thetas[c], seconds[c] = append(thetas[c], theta.X), append(seconds[c], theta.Y)
+				betas[c] = append(betas[c], beta)
 			}
 		}
 	}
-	rhat, ess := w.estimator.Estimate(diagnostics.Split(thetas[:]))
-	pooled := slices.Concat(thetas[:]...)
+	beta := momentsOf(slices.Concat(betas[:]...))
+	if inPlane {
+		return withSecondAxis(w.summarise(thetas[:], beta), w.summarise(seconds[:], beta))
+	}
+	return w.summarise(thetas[:], beta)
+}
+
+// summarise takes the chains of one axis.
+func (w *randomWalk) summarise(thetas [][]float64, beta moments) model.Score {
+	rhat, ess := w.estimator.Estimate(diagnostics.Split(thetas))
+	pooled := slices.Concat(thetas...)
 	theta := momentsOf(pooled)
 	lo, hi := w.tails.interval(pooled, theta)
-	score := newScore(theta, lo, hi, momentsOf(slices.Concat(betas[:]...)), rhat, ess)
+	score := newScore(theta, lo, hi, beta, rhat, ess)
 	if !(rhat <= maxRhat) {
 		score.Status = model.NotConverged
 	}

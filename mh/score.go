@@ -27,15 +27,32 @@ type sampler interface {
 }
 
 func (s *Scorer) newSampler() sampler {
-	switch s.settings.Method {
-	case Metropolis:
-		return &metropolis{posterior: posterior{Density: s.newDensity()}, seed: s.settings.Seed}
-	case Quadrature:
-		return &quadrature{posterior: posterior{Density: s.newDensity()}}
-	case RandomWalk:
+	if s.settings.Method == RandomWalk {
 		return &randomWalk{family: s.fit.Family, draws: s.draws, seed: s.settings.Seed}
 	}
-	panic("mh: unknown method " + s.settings.Method)
+	density := s.newDensity()
+	if plane, ok := density.(model.PlaneDensity); ok {
+		return margins{s.samplerOf(plane), s.samplerOf(plane.Second())}
+	}
+	return s.samplerOf(density)
+}
+
+func (s *Scorer) samplerOf(density model.Density) sampler {
+	switch s.settings.Method {
+	case Metropolis:
+		return &metropolis{posterior: posterior{Density: density}, seed: s.settings.Seed}
+	case Quadrature:
+		return &quadrature{posterior: posterior{Density: density}}
+	default:
+		panic("mh: unknown method " + s.settings.Method)
+	}
+}
+
+// margins scores a user in the plane one axis at a time, with the other integrated out as β is.
+type margins struct{ first, second sampler }
+
+func (m margins) score(follows model.Row, pattern uint64) model.Score {
+	return withSecondAxis(m.first.score(follows, pattern), m.second.score(follows, ^pattern))
 }
 
 // Score scores the users from ≤ i < to of follows, whose accounts must be the fit's. It
@@ -58,7 +75,7 @@ func (s *Scorer) Score(
 		b := newBlock(seen, first, min(size, to-first))
 		var fresh []model.Score
 		workers.add(func(worker sampler) {
-			fresh = b.scoreNew(workers.ctx, worker, follows, s.fit.Approximate)
+			fresh = b.scoreNew(workers.ctx, worker, follows, s.fit)
 		}, func() error {
 			byPattern.add(fresh)
 			return emit(byPattern.gather(b.patterns))

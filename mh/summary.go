@@ -1,6 +1,7 @@
 package mh
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -29,10 +30,20 @@ func newScore(theta moments, lo, hi float64, beta moments, rhat, ess float64) mo
 	}
 }
 
-func unscored() model.Score {
+// withSecondAxis joins the scores of two axes.
+func withSecondAxis(s, second model.Score) model.Score {
+	s.Theta2, s.Theta2SD, s.Theta2Lo, s.Theta2Hi = second.Theta, second.ThetaSD, second.ThetaLo, second.ThetaHi
+	s.Rhat, s.ESS, s.Status = max(s.Rhat, second.Rhat), min(s.ESS, second.ESS), cmp.Or(s.Status, second.Status)
+	return s
+}
+
+func unscored(fit *model.Fit) model.Score {
 	nan := math.NaN()
 	score := newScore(moments{nan, nan}, nan, nan, moments{nan, nan}, nan, nan)
 	score.Status = model.NoFittedAccount
+	if fit.InPlane() {
+		return withSecondAxis(score, score)
+	}
 	return score
 }
 

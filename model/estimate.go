@@ -22,6 +22,11 @@ type AccountEstimate struct {
 	PhiHi   float64 `csv:"phi_hi"`
 	Alpha   float64 `csv:"alpha"`
 	AlphaSD float64 `csv:"alpha_sd"`
+	// These four are φ on the second axis, and are NaN on a line.
+	Phi2   float64 `csv:"phi2"`
+	Phi2SD float64 `csv:"phi2_sd"`
+	Phi2Lo float64 `csv:"phi2_lo"`
+	Phi2Hi float64 `csv:"phi2_hi"`
 	// Mixing is the worse of that of φ and of α + μ_β, the sum that the data identify.
 	diagnostics.Mixing
 	Status Status `csv:"status"`
@@ -30,12 +35,15 @@ type AccountEstimate struct {
 // IsPlaced reports whether the account was put on the scale, and did not shape it.
 func (a AccountEstimate) IsPlaced() bool { return a.Status == Placed }
 
+// InPlane reports whether the account has a second coordinate.
+func (a AccountEstimate) InPlane() bool { return !math.IsNaN(a.Phi2) }
+
 // NoEstimate returns the row of an account that was not fitted.
 func NoEstimate(account string, why Status) AccountEstimate {
 	nan := math.NaN()
 	return AccountEstimate{
 		Account: account, Phi: nan, PhiSD: nan, PhiLo: nan, PhiHi: nan, Alpha: nan, AlphaSD: nan,
-		Mixing: diagnostics.NoChains, Status: why,
+		Phi2: nan, Phi2SD: nan, Phi2Lo: nan, Phi2Hi: nan, Mixing: diagnostics.NoChains, Status: why,
 	}
 }
 
@@ -70,16 +78,18 @@ func (f *Fit) Estimates(limits Limits) []AccountEstimate {
 		}
 		phi := summarise(func(d *Draw) float64 { return d.Phi[j] })
 		alpha := f.describe(func(d *Draw) float64 { return d.Alpha[j] })
-		*e = AccountEstimate{
-			Account: f.Accounts[j].Name,
-			Phi:     phi.Mean, PhiSD: phi.SD, PhiLo: phi.Lo, PhiHi: phi.Hi, Alpha: alpha.Mean, AlphaSD: alpha.SD,
-			Mixing: phi.Mixing, Status: Placed,
+		*e = NoEstimate(f.Accounts[j].Name, Placed)
+		e.Phi, e.PhiSD, e.PhiLo, e.PhiHi, e.Mixing = phi.Mean, phi.SD, phi.Lo, phi.Hi, phi.Mixing
+		e.Alpha, e.AlphaSD = alpha.Mean, alpha.SD
+		if f.InPlane() {
+			phi2 := summarise(func(d *Draw) float64 { return d.Phi2[j] })
+			e.Phi2, e.Phi2SD, e.Phi2Lo, e.Phi2Hi, e.Mixing = phi2.Mean, phi2.SD, phi2.Lo, phi2.Hi, e.Worse(phi2.Mixing)
 		}
 		if f.Accounts[j].Placed {
 			return
 		}
 		level := f.Summarise(func(d *Draw) float64 { return d.Alpha[j] + d.MuBeta })
-		e.Mixing, e.Status = phi.Worse(level.Mixing), OK
+		e.Mixing, e.Status = e.Worse(level.Mixing), OK
 		if f.Chains > 0 && !(e.Rhat <= limits.MaxRhat && e.ESS >= limits.MinESS) {
 			e.Status = NotConverged
 		}

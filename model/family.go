@@ -13,6 +13,8 @@ type Family interface {
 	Name() string
 	// Statement is the likelihood as Stan would state it, with eta for the predictor.
 	Statement() string
+	// Dimensions returns the number of axes: 1 or 2.
+	Dimensions() int
 	// Counted reports whether it matters how often a user picked an account. If not,
 	// a user is two numbers: their degree, and the sum of their accounts' slopes.
 	Counted() bool
@@ -21,12 +23,12 @@ type Family interface {
 
 	// LogJoint returns log p(row, θ, β | d), summed account by account. It is the
 	// definition that the densities and the Stan programs are checked against.
-	LogJoint(d *Draw, row Row, theta, beta float64) float64
+	LogJoint(d *Draw, row Row, theta Position, beta float64) float64
 	// ChanceOfAny returns the chance that an account is picked at least once.
 	ChanceOfAny(d *Draw, predictor float64) float64
 	// Simulate appends one user's picks to f's Edges and Counts. The draw's accounts
 	// must come in descending order of α.
-	Simulate(f *Follows, d *Draw, theta, beta float64, rng *rand.Rand)
+	Simulate(f *Follows, d *Draw, theta Position, beta float64, rng *rand.Rand)
 	// Tabulate returns a maker of densities under the draws. They share tables, which
 	// fill as they are read.
 	Tabulate(draws []Draw) func() Density
@@ -58,5 +60,16 @@ type Density interface {
 	// Given returns the likelihood at θ under the first draw, with β not integrated
 	// out, in the terms of package reach: log U(θ), and the log likelihood of the reach
 	// less the terms in the followed accounts' intercepts and slopes.
-	Given(theta float64) (logTotal float64, ofReach func(reach float64) float64)
+	Given(theta Position) (logTotal float64, ofReach func(reach float64) float64)
+}
+
+// PlaneDensity is the Density of a family with two axes. Its θ is the first coordinate, with
+// the second integrated out.
+type PlaneDensity interface {
+	Density
+	// Second returns a Density, on the same tables, whose θ is the second coordinate.
+	Second() Density
+	// Across returns the density of the second coordinate, at a node of the first that has been
+	// evaluated. Each draw has it shifted by an amount of its own.
+	Across(theta float64) (section *lattice.Section, shifts []float64)
 }

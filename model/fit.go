@@ -137,6 +137,9 @@ func (f *Fit) Select(kept []int) *Fit {
 	out := &Fit{Family: f.Family, Provenance: f.Provenance, Accounts: pick(f.Accounts, kept)}
 	for _, draw := range f.Draws {
 		draw.Alpha, draw.Phi = pick(draw.Alpha, kept), pick(draw.Phi, kept)
+		if draw.InPlane() {
+			draw.Phi2 = pick(draw.Phi2, kept)
+		}
 		out.Draws = append(out.Draws, draw)
 	}
 	return out
@@ -159,18 +162,22 @@ func pick[T any](all []T, indexes []int) []T {
 	return some
 }
 
+// InPlane reports whether the fit has a second axis.
+func (f *Fit) InPlane() bool { return f.Family.Dimensions() == 2 }
+
 // HasPlaced reports whether any account was placed.
 func (f *Fit) HasPlaced() bool {
 	return slices.ContainsFunc(f.Accounts, func(a Account) bool { return a.Placed })
 }
 
+// ByChain returns the draws themselves, chain by chain.
+func (f *Fit) ByChain() [][]Draw { return slices.Collect(slices.Chunk(f.Draws, f.chainLength())) }
+
+func (f *Fit) chainLength() int { return len(f.Draws) / max(f.Chains, 1) }
+
 // Trace returns a quantity's value at each draw, chain by chain.
 func (f *Fit) Trace(of func(*Draw) float64) [][]float64 {
-	values := make([]float64, len(f.Draws))
-	for d := range values {
-		values[d] = of(&f.Draws[d])
-	}
-	return slices.Collect(slices.Chunk(values, len(values)/max(f.Chains, 1)))
+	return slices.Collect(slices.Chunk(values(f.Draws, of), f.chainLength()))
 }
 
 // Thin returns n evenly spaced draws, or all of them if there are no more.

@@ -2,50 +2,94 @@ package model
 
 import (
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/spatial/r2"
 	"gonum.org/v1/gonum/stat"
 )
 
 // Lines holds each account's log odds as a line in the user's position: the intercept
-// a = α + μ_β − γφ², and the slope s = 2γφ.
-type Lines struct{ Intercepts, Slopes []float64 }
+// a = α + μ_β − γ|φ|², and the slope s = 2γφ.
+type Lines struct {
+	Intercepts, Slopes []float64
+	// Slopes2 holds the slopes along the second axis, and is nil on a line.
+	Slopes2 []float64
+}
 
 // Lines returns the draw's.
 func (d *Draw) Lines() (l Lines) {
 	for j := range d.Phi {
-		l.Intercepts = append(l.Intercepts, d.Intercept(j)+d.MuBeta)
-		l.Slopes = append(l.Slopes, d.Slope(j))
+		l.add(d.Intercept(j)+d.MuBeta, d.Slope(j), d.InPlane())
 	}
 	return l
 }
 
-// Gauge relates one draw's lines to a reference's. Four changes leave every log odds as it
-// is: the users' positions may be shifted or stretched, and their own terms may take a
-// constant from all intercepts or all slopes. Draws differ in these by the doubt about the
-// scale as a whole, and otherwise by the doubt about each account.
-type Gauge struct {
-	// The draw has the slope shift + stretch · s, and the intercept a + level + origin · s.
-	shift, stretch, level, origin float64
+func (l *Lines) add(intercept float64, slope r2.Vec, inPlane bool) {
+	l.Intercepts, l.Slopes = append(l.Intercepts, intercept), append(l.Slopes, slope.X)
+	if inPlane {
+		l.Slopes2 = append(l.Slopes2, slope.Y)
+	}
 }
 
+// Slope returns account j's.
+func (l Lines) Slope(j int) r2.Vec { return PositionAt(l.Slopes, l.Slopes2, j) }
+
+// affine is the function level + by · s of a slope s.
+type affine struct {
+	level float64
+	by    r2.Vec
+}
+
+func (f affine) at(slope r2.Vec) float64 { return f.level + r2.Dot(f.by, slope) }
+
+// regress fits a value for each account to their slopes, by weighted least squares.
+func (l Lines) regress(values, weights []float64) affine {
+	level, first := stat.LinearRegression(l.Slopes, values, weights, false)
+	if l.Slopes2 == nil {
+		return affine{level, r2.Vec{X: first}}
+	}
+	// The second coefficient is that on what the first slope leaves of the second.
+	shift, overlap := stat.LinearRegression(l.Slopes, l.Slopes2, weights, false)
+	rest := floats.AddScaledTo(make([]float64, len(values)), l.Slopes2, -overlap, l.Slopes)
+	_, second := stat.LinearRegression(rest, values, weights, false)
+	return affine{level - second*shift, r2.Vec{X: first - second*overlap, Y: second}}
+}
+
+// Gauge relates one draw's lines to a reference's. Some changes leave every log odds as it
+// is: the users' positions may be shifted, stretched or turned, and their own terms may take
+// a constant from all intercepts or all slopes. Draws differ in these by the doubt about the
+// scale as a whole, and otherwise by the doubt about each account.
+type Gauge struct {
+	// Of the reference's slope s, the draw has the slope (first(s), second(s)), and an
+	// intercept that is higher by gap(s).
+	first, second, gap affine
+}
+
+// SameGauge is that of the reference itself.
+var SameGauge = Gauge{first: affine{by: r2.Vec{X: 1}}, second: affine{by: r2.Vec{Y: 1}}}
+
 // GaugeOf finds the gauge by least squares, with a weight for each account.
-func GaugeOf(l, reference Lines, weights []float64) (g Gauge) {
-	g.shift, g.stretch = stat.LinearRegression(reference.Slopes, l.Slopes, weights, false)
+func GaugeOf(l, reference Lines, weights []float64) Gauge {
+	g := Gauge{first: reference.regress(l.Slopes, weights), second: SameGauge.second}
+	if l.Slopes2 != nil {
+		g.second = reference.regress(l.Slopes2, weights)
+	}
 	gaps := floats.SubTo(make([]float64, len(weights)), l.Intercepts, reference.Intercepts)
-	g.level, g.origin = stat.LinearRegression(g.ToReference(l).Slopes, gaps, weights, false)
+	g.gap = g.ToReference(l).regress(gaps, weights)
 	return g
 }
 
 // ToReference returns the draw's lines in the reference's terms.
 func (g Gauge) ToReference(l Lines) (out Lines) {
-	for j, slope := range l.Slopes {
-		slope = (slope - g.shift) / g.stretch
-		out.Slopes = append(out.Slopes, slope)
-		out.Intercepts = append(out.Intercepts, l.Intercepts[j]-g.level-g.origin*slope)
+	first, second := g.first.by, g.second.by
+	for j, intercept := range l.Intercepts {
+		s := r2.Sub(l.Slope(j), r2.Vec{X: g.first.level, Y: g.second.level})
+		s.Y = (first.X*s.Y - second.X*s.X) / r2.Cross(first, second)
+		s.X = (s.X - first.Y*s.Y) / first.X
+		out.add(intercept-g.gap.level-r2.Dot(g.gap.by, s), s, l.Slopes2 != nil)
 	}
 	return out
 }
 
 // FromReference returns one line of the reference in the draw's terms.
-func (g Gauge) FromReference(intercept, slope float64) (a, s float64) {
-	return intercept + g.level + g.origin*slope, g.shift + g.stretch*slope
+func (g Gauge) FromReference(intercept float64, slope r2.Vec) (a float64, s r2.Vec) {
+	return intercept + g.gap.level + r2.Dot(g.gap.by, slope), r2.Vec{X: g.first.at(slope), Y: g.second.at(slope)}
 }

@@ -12,7 +12,9 @@ type Score struct {
 	Theta, ThetaSD, ThetaLo, ThetaHi float32
 	Beta, BetaSD                     float32
 	Rhat, ESS                        float32
-	Status                           Status
+	// These four are θ on the second axis, and 0 on a line. Rhat and ESS are then the worse axis's.
+	Theta2, Theta2SD, Theta2Lo, Theta2Hi float32
+	Status                               Status
 }
 
 // Status says whether an estimate can be used, or why not.

@@ -52,9 +52,9 @@ const StrongSecondDimension = 0.25
 func (w *Warnings) AddSecondDimension(strength float64) {
 	if strength >= StrongSecondDimension {
 		w.Addf(SecondDimension, "A second dimension is strong: the pattern of follows that the scale leaves "+
-			"unexplained "+
-			"is %.0f%% as strong as the one it explains. One scale is a partial summary of these accounts; "+
-			"the report of the fit names those at each end.", 100*strength)
+			"unexplained is %.0f%% as strong as the one it explains. One scale is a partial summary of these "+
+			"accounts; the report of the fit names those at each end. Set scale.dimensions: 2 to fit both.",
+			100*strength)
 	}
 }
 

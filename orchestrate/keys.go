@@ -18,7 +18,10 @@ func stageOneKey(cfg *config.Config, family model.Family, p *plan) string {
 	settings := digest.Fields{
 		"seed": cfg.Seed, "algorithm": s.Algorithm, "chains": s.Chains, "draws": s.Draws, "warmup": s.Warmup,
 		"retries": s.Retries, "max_rhat": s.MaxRhat, "min_ess": s.MinESS, "max_divergent": s.MaxDivergent,
-		"sampler": s.Sampler, "sides": p.Anchors.Sides, "columns": columns, "data_file": p.Program.Extras.File,
+		"sampler": s.Sampler, "sides": p.Anchors.Sides.First, "columns": columns, "data_file": p.Program.Extras.File,
+	}
+	if second := p.Anchors.Sides.Second; second.Any() {
+		settings["second_sides"] = second
 	}
 	f := p.Sample
 	return digest.Of(f.Accounts, f.Starts, f.Edges, f.Counts, family.Name(), p.Program.Source.Tokens(), settings)

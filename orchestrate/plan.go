@@ -46,6 +46,9 @@ func readAndSample(ctx context.Context, cfg *config.Config, options Options) (*j
 	if err != nil {
 		return nil, err
 	}
+	if err := cfg.CheckDimensions(family); err != nil {
+		return nil, err
+	}
 	data, err := input.Read(ctx, cfg, family, nil, options.Report)
 	if err != nil {
 		return nil, err
@@ -69,7 +72,7 @@ func readAndSample(ctx context.Context, cfg *config.Config, options Options) (*j
 		Model: cfg.Stage1.Model, Approximate: cfg.Stage1.Algorithm == stageone.Laplace,
 		CopiesSought: !cfg.Sample.KeepCopies,
 		Sample:       runfolder.SizeOf(s.Follows), MinFollows: s.MinFollows, Left: p.Anchors.Left,
-		Right: p.Anchors.Right,
+		Right: p.Anchors.Right, Bottom: p.Anchors.Bottom, Top: p.Anchors.Top,
 	}
 	j.StageOne.Warnings = p.Warnings
 	population := p.population(j.follows)
@@ -81,7 +84,7 @@ func readAndSample(ctx context.Context, cfg *config.Config, options Options) (*j
 		j.Scale.Users = population.FollowingFirst(len(s.Accounts))
 	}
 	if !options.FitOnly {
-		j.planStageTwo(j.Scale.Key)
+		j.planStageTwo(j.Scale.Key, family)
 	}
 	return j, nil
 }

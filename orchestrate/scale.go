@@ -8,6 +8,7 @@ import (
 	"github.com/perch/perch/internal/progress"
 	"github.com/perch/perch/io/runfolder"
 	"github.com/perch/perch/model"
+	"github.com/perch/perch/model/plane"
 	"github.com/perch/perch/model/population"
 )
 
@@ -30,6 +31,9 @@ func (j *job) fitScale(ctx context.Context, folder *runfolder.Folder, c *chains)
 	if errors.Is(err, population.ErrNoMode) {
 		return nil, fault.Inputf("the scale cannot be fitted to all users: %w. Check that the accounts are political, "+
 			"or set scale.users: sample for stage one's own scale", err)
+	}
+	if err == nil && fit.InPlane() {
+		fit.Draws = plane.Turn(fit, j.plan.Anchors.Sides)
 	}
 	return fit, err
 }

@@ -106,7 +106,7 @@ func readAgainstFit(ctx context.Context, cfg *config.Config, fitDir string, opti
 	} else if record.Scale != nil {
 		fitKey = record.Scale.Key // as "perch run" would key it
 	}
-	j.planStageTwo(fitKey)
+	j.planStageTwo(fitKey, fit.Family)
 	if record == nil || !record.SameFit(j.Job) || record.StageOne == nil { // or else stage one has them
 		for _, text := range fit.Warnings {
 			j.StageTwo.Warnings.Addf(model.Inherited, "%s", text)

@@ -11,7 +11,7 @@ import (
 )
 
 // planStageTwo has the job score its follows against the fit that fitKey identifies.
-func (j *job) planStageTwo(fitKey string) {
+func (j *job) planStageTwo(fitKey string, family model.Family) {
 	// A stop loses at most a part, and a folder holds at most a few hundred.
 	const mostParts = 256
 	s, smallestPart := j.cfg.Stage2, 512
@@ -23,6 +23,7 @@ func (j *job) planStageTwo(fitKey string) {
 		Step: j.step(stageTwoKey(j.cfg, fitKey, data), runfolder.StageTwoSections), DataKey: data,
 		Method: string(s.Method), Draws: s.Draws, InterestPrior: s.InterestPrior, Format: j.cfg.Output.Format,
 		PartSize: max(smallestPart, j.follows.Len()/mostParts+1), UserDraws: j.cfg.Output.Draws,
+		UserLayout: runfolder.UserLayout{InPlane: family.Dimensions() == 2},
 	}
 }
 

@@ -96,7 +96,7 @@ func placeUser(d *model.Draw, follows []uint32, chances []float64) float64 {
 		gradS, gradT := k-pull, 2*d.Gamma*sumPhi-theta-tilt*pull
 		infoSS, infoST, infoTT := precision, precision*tilt, 1+precision*tilt*tilt
 		for j, phi := range d.Phi {
-			p, x := model.Logistic(d.Predictor(j, theta, beta)), 2*d.Gamma*phi
+			p, x := model.Logistic(d.Predictor(j, model.Position{X: theta}, beta)), 2*d.Gamma*phi
 			w := p * (1 - p)
 			chances[j] = p
 			gradS, gradT = gradS-p, gradT-p*x

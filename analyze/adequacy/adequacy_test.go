@@ -9,7 +9,6 @@ import (
 
 	"github.com/perch/perch/internal/testkit"
 	"github.com/perch/perch/model"
-	"github.com/perch/perch/model/distance"
 	"github.com/perch/perch/model/simulate"
 )
 
@@ -26,8 +25,8 @@ func check(t *testing.T, share float64) (*Checks, []float64) {
 	for range 3000 {
 		theta, beta, other := rng.NormFloat64(), d.MuBeta+d.SigmaBeta*rng.NormFloat64(), rng.NormFloat64()
 		for j := range second {
-			if gap := other - second[j]; rng.Float64() < model.Logistic(d.Predictor(j, theta,
-				beta)-share*d.Gamma*gap*gap) {
+			gap := other - second[j]
+			if rng.Float64() < model.Logistic(d.Predictor(j, model.Position{X: theta}, beta)-share*d.Gamma*gap*gap) {
 				f.Edges = append(f.Edges, uint32(j))
 			}
 		}
@@ -69,8 +68,8 @@ func TestPlaceUserFindsTheMode(t *testing.T) {
 		best, mode := math.Inf(-1), 0.0
 		for theta := -3.0; theta < 3; theta += 0.04 {
 			for beta := world.Truth.MuBeta - 3; beta < world.Truth.MuBeta+3; beta += 0.05 {
-				if density := (distance.Family{}).LogJoint(&world.Truth, world.Follows.Row(user), theta,
-					beta); density > best {
+				density := world.Family.LogJoint(&world.Truth, world.Follows.Row(user), model.Position{X: theta}, beta)
+				if density > best {
 					best, mode = density, theta
 				}
 			}

@@ -13,7 +13,7 @@ import (
 	"github.com/perch/perch/io/table"
 )
 
-// ShownRows is as much of a table as is printed, or put in the report.
+// ShownRows is as much of a table as is printed.
 const ShownRows = 60
 
 // Print writes findings that are saved in dir, for a person.

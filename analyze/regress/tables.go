@@ -55,7 +55,7 @@ func figureOf(terms terms, coefficients []latent.Estimate) figure.Figure {
 func addDraws(ctx context.Context, f *finding.Finding, r *latent.Regression, ids *model.IDs, q Question) {
 	f.Exports = append(f.Exports, finding.Export{
 		Name:    "draws",
-		Columns: slices.Concat(finding.Texts("user"), runfolder.DrawColumns(q.Draws)),
+		Columns: slices.Concat(finding.Texts("user"), runfolder.UserLayout{}.DrawColumns(q.Draws)),
 		Fill: func(w table.Writer) error {
 			return r.PlausibleValues(ctx, q.Draws, q.Seed, func(user int, theta []float64) error {
 				w.Text(ids.Bytes(user))

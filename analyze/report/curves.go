@@ -63,7 +63,9 @@ func curvesSection(run *results.Run) *finding.Finding {
 		band := figure.Layer{Mark: figure.Band, Ink: line.Ink}
 		for _, theta := range steps(x) {
 			for d := range draws {
-				chances[d] = run.Fit.Family.ChanceOfAny(&draws[d], draws[d].Predictor(j, theta, betas[d]))
+				draw := &draws[d]
+				level := model.Position{X: theta, Y: draw.Position(j).Y}
+				chances[d] = run.Fit.Family.ChanceOfAny(draw, draw.Predictor(j, level, betas[d]))
 			}
 			chance := stats.OfDraws(chances)
 			band.Add(figure.Point{X: theta, Y: chance.Value, Lo: chance.Lo, Hi: chance.Hi})
@@ -76,5 +78,8 @@ func curvesSection(run *results.Run) *finding.Finding {
 		Caption: "The chance that a user of typical interest follows the most followed account in the left third of " +
 			"the accounts, and in the right third, with 95% bands.",
 	}}
+	if run.Fit.InPlane() {
+		s.Figures[0].Caption += " The user stands level with each account on the second axis."
+	}
 	return s
 }

@@ -159,7 +159,7 @@ func analysisWave(
 	for i := range users {
 		theta, beta := centre+spread*rng.NormFloat64(), truth.MuBeta+truth.SigmaBeta*rng.NormFloat64()
 		for j, name := range w.Follows.Accounts {
-			if rng.Float64() < model.Logistic(truth.Predictor(j, theta, beta)) {
+			if rng.Float64() < model.Logistic(truth.Predictor(j, model.Position{X: theta}, beta)) {
 				fmt.Fprintf(&follows, "private%d,%s\n", i, name)
 			}
 		}

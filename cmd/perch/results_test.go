@@ -33,6 +33,13 @@ type row struct {
 	BetaSD  float64 `csv:"beta_sd"`
 	ESS     float64 `csv:"ess"`
 
+	Phi2     float64 `csv:"phi2"`
+	Phi2Lo   float64 `csv:"phi2_lo"`
+	Phi2Hi   float64 `csv:"phi2_hi"`
+	Theta2   float64 `csv:"theta2"`
+	Theta2Lo float64 `csv:"theta2_lo"`
+	Theta2Hi float64 `csv:"theta2_hi"`
+
 	Gamma     float64 `csv:"gamma"`
 	Parameter string  `csv:"parameter"`
 	Mean      float64 `csv:"mean"`

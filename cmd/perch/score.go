@@ -93,9 +93,10 @@ func scoreList(cmd *cobra.Command, job *config.Config, fitDir string, names []st
 	for _, warning := range fit.Warnings() {
 		reporter(cmd).Notef("Warning: %s", plain.Text(warning))
 	}
-	columns := slices.Concat(runfolder.UserColumns, runfolder.DrawColumns(len(draws)))
+	layout := runfolder.UserLayout{InPlane: fit.Dimensions() == 2}
+	columns := slices.Concat(layout.Columns(), layout.DrawColumns(job.Output.Draws))
 	w := table.NewWriter(cmd.OutOrStdout(), table.CSVFormat, columns)
-	runfolder.WriteUser(w, []byte(id), user.Follows, &user.Score)
+	layout.Write(w, []byte(id), user.Follows, &user.Score)
 	for _, theta := range draws {
 		w.Number(theta)
 	}

@@ -16,18 +16,24 @@ func newSimulateCommand() *cobra.Command {
 		population simulate.Population
 		like, dir  string
 		force      bool
+		dimensions int
 	)
 	cmd := &cobra.Command{
 		Use:   "simulate",
 		Short: "Write simulated follows and accounts, with the true values",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if dimensions != 1 && dimensions != 2 {
+				return fault.Inputf("--dimensions must be 1 or 2")
+			}
+			population.InPlane = dimensions == 2
 			return runSimulate(cmd, population, like, dir, force)
 		},
 	}
 	flags := cmd.Flags()
 	flags.IntVar(&population.Users, "users", 30_000, "the number of users, each of whom follows something")
-	flags.IntVar(&population.Accounts, "accounts", 100, "the number of accounts, in two parties")
+	flags.IntVar(&population.Accounts, "accounts", 100, "the number of accounts, in two parties for each dimension")
+	flags.IntVar(&dimensions, "dimensions", 1, "the number of axes, 1 or 2")
 	flags.Float64Var(&population.MeanFollows, "mean-follows", 8, "about how many accounts a user follows")
 	flags.Float64Var(&population.PopularitySD, "popularity-sd", 1,
 		"the sd of the accounts' popularity, alpha; 2 gives a long tail of small accounts")
@@ -49,7 +55,7 @@ func newSimulateCommand() *cobra.Command {
 
 func runSimulate(cmd *cobra.Command, p simulate.Population, like, dir string, force bool) (err error) {
 	if like != "" {
-		p.Like, err = simulation.ReadAccounts(cmd.Context(), like)
+		p.Like, err = simulation.ReadAccounts(cmd.Context(), like, p.InPlane)
 		if err != nil {
 			return err
 		}
@@ -86,6 +92,8 @@ func checkPopulation(p simulate.Population) error {
 		return fault.Inputf("--interest-shape must be normal, skewed or power-law")
 	case !(p.Polarisation >= 0 && p.Polarisation < 1):
 		return fault.Inputf("--polarisation must be from 0 to under 1")
+	case p.InPlane && p.Dispersion != 0:
+		return fault.Inputf("counts have one dimension; leave out --dispersion or --dimensions")
 	case !(p.Dispersion == 0 || p.Dispersion >= 0.01 && p.Dispersion <= 1e6):
 		return fault.Inputf("--dispersion must be from 0.01 to 1000000, or 0 for plain follows")
 	}

@@ -84,6 +84,18 @@ func TestSlurmResubmitsOnlyAKilledShardAndMatchesALocalRun(t *testing.T) {
 	}
 }
 
+func TestSlurmMatchesALocalRunInThePlane(t *testing.T) {
+	until(emptyQueue(t))
+	_, input := simulated(t, strings.Fields("--dimensions 2 --users 1200 --accounts 12 --mean-follows 4")...)
+	job := slices.Concat([]string{"run"}, input, strings.Fields(
+		"--set scale.dimensions=2 --set sample.users=300 --set stage1.draws=40 --set stage1.retries=0 "+
+			"--set stage1.enforce=false"))
+	local, out := t.TempDir(), t.TempDir()
+	perch(t, 0, append(job, "--out", local)...)
+	perch(t, 0, slices.Concat(job, onSlurm, []string{"--out", out})...)
+	sameResults(t, out, local)
+}
+
 func TestSlurmDetachesRejoinsAndCancels(t *testing.T) {
 	until(emptyQueue(t))
 	_, input := simulated(t, "--users", "2500", "--accounts", "20")

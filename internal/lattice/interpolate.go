@@ -1,5 +1,12 @@
 package lattice
 
+import (
+	"iter"
+	"math"
+
+	"gonum.org/v1/gonum/spatial/r2"
+)
+
 // Stencil holds the weights of four neighbouring nodes in an interpolated value.
 type Stencil struct{ w0, w1, w2, w3 float64 }
 
@@ -31,4 +38,23 @@ func (w Window) Cubic(x float64) (first int, s Stencil) {
 	node, part := w.Between(x)
 	first = min(max(node-1, 0), w.Len()-4)
 	return first, Cubic(float64(node-first) + part)
+}
+
+// weights returns the stencil as an array.
+func (s Stencil) weights() [4]float64 { return [4]float64{s.w0, s.w1, s.w2, s.w3} }
+
+// Bicubic yields the nodes round p on the lattice of the given step, with their weights in
+// the value at p. It leaves out those of no weight.
+func Bicubic(p r2.Vec, step float64) iter.Seq2[r2.Vec, float64] {
+	return func(yield func(r2.Vec, float64) bool) {
+		left, bottom := math.Floor(p.X/step)-1, math.Floor(p.Y/step)-1
+		across, up := Cubic(p.X/step-left).weights(), Cubic(p.Y/step-bottom).weights()
+		for i, x := range across {
+			for j, y := range up {
+				if x*y != 0 && !yield(r2.Vec{X: (left + float64(i)) * step, Y: (bottom + float64(j)) * step}, x*y) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -7,7 +7,8 @@
 //
 // A family may add columns to draws.csv. Format 2 adds mu_theta and sigma_theta, the
 // prior of θ, which is N(0, 1) in format 1, and may list twins in fit.json
-// and mark placed accounts in accounts.csv.
+// and mark placed accounts in accounts.csv. The family plane is in format 2, and adds
+// mu_theta2 and phi2.j.
 package fitdir
 
 import (
@@ -44,7 +45,7 @@ type meta struct {
 // formatOf returns the oldest format that holds a fit, so that every perch that would
 // read it rightly can.
 func formatOf(fit *model.Fit) int {
-	if hasThetaPrior(fit) || len(fit.Twins) > 0 || fit.HasPlaced() {
+	if hasThetaPrior(fit) || len(fit.Twins) > 0 || fit.HasPlaced() || fit.InPlane() {
 		return 2
 	}
 	return 1
@@ -62,6 +63,9 @@ func Hash(fit *model.Fit) string {
 		if withPrior {
 			parts = append(parts, []float64{d.MuTheta, d.SigmaTheta})
 		}
+		if d.InPlane() {
+			parts = append(parts, []float64{d.MuTheta2}, d.Phi2)
+		}
 	}
 	return digest.Of(parts...)
 }
@@ -70,20 +74,28 @@ func Hash(fit *model.Fit) string {
 func drawColumns(format int, family model.Family, accounts int) []model.Scalar {
 	columns := slices.Clone(model.SharedScalars)
 	if format >= 2 {
-		columns = append(columns, model.ThetaPriorScalars...)
+		columns = append(columns, model.ThetaPriorScalars(family)...)
 	}
 	columns = append(columns, family.Scalars()...)
-	for j := range accounts {
-		alpha := func(d *model.Draw) *float64 { return &d.Alpha[j] }
-		columns = append(columns, model.Scalar{Name: "alpha." + strconv.Itoa(j+1), Of: alpha, Least: -5000, Most: 5000})
+	addVector := func(name string, limit float64, of func(*model.Draw) []float64) {
+		for j := range accounts {
+			element := func(d *model.Draw) *float64 { return &of(d)[j] }
+			label := name + "." + strconv.Itoa(j+1)
+			columns = append(columns, model.Scalar{Name: label, Of: element, Least: -limit, Most: limit})
+		}
 	}
-	for j := range accounts {
-		phi := func(d *model.Draw) *float64 { return &d.Phi[j] }
-		columns = append(columns, model.Scalar{Name: "phi." + strconv.Itoa(j+1), Of: phi, Least: -100, Most: 100})
+	addVector("alpha", 5000, func(d *model.Draw) []float64 { return d.Alpha })
+	addVector("phi", 100, func(d *model.Draw) []float64 { return d.Phi })
+	if family.Dimensions() == 2 {
+		addVector("phi2", 100, func(d *model.Draw) []float64 { return d.Phi2 })
 	}
 	return columns
 }
 
-func blankDraw(accounts int) model.Draw {
-	return model.Draw{SigmaTheta: 1, Alpha: make([]float64, accounts), Phi: make([]float64, accounts)}
+func blankDraw(family model.Family, accounts int) model.Draw {
+	d := model.Draw{SigmaTheta: 1, Alpha: make([]float64, accounts), Phi: make([]float64, accounts)}
+	if family.Dimensions() == 2 {
+		d.Phi2 = make([]float64, accounts)
+	}
+	return d
 }

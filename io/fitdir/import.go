@@ -50,6 +50,9 @@ func Import(ctx context.Context, path, object string, directory *accounts.Direct
 }
 
 func importDraws(list *rdata.Object) ([]model.Draw, error) {
+	if list.Item("phi2") != nil {
+		return nil, errors.New("the list has phi2, and a fit in two dimensions cannot be imported; fit it with perch")
+	}
 	n, m, isMatrix := list.Item("phi").Dim()
 	if !isMatrix {
 		return nil, errors.New("phi is not a matrix with a row for each draw and a column for each account; " +
@@ -70,7 +73,7 @@ func importDraws(list *rdata.Object) ([]model.Draw, error) {
 	}
 	draws, columns := make([]model.Draw, n), drawColumns(1, distance.Family{}, m)
 	for d := range draws {
-		draws[d] = blankDraw(m)
+		draws[d] = blankDraw(distance.Family{}, m)
 		for c, s := range columns {
 			x := values[c*n+d]
 			if !s.Allows(x) {

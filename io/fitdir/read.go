@@ -129,7 +129,7 @@ func readDraws(ctx context.Context, path string, format int, fit *model.Fit) (dr
 					accounts, accountsFile)
 			}
 		}
-		draw := blankDraw(accounts)
+		draw := blankDraw(fit.Family, accounts)
 		for i, s := range scalars {
 			cell := table.Cell(r.Cells, columns[i])
 			x, err := table.Number(cell)

@@ -11,11 +11,18 @@ import (
 // DrawsFile returns the name of the table of the users' draws.
 func DrawsFile(format table.Format) string { return "user-draws." + string(format) }
 
-// DrawColumns returns the columns of n draws of θ: theta.1, theta.2 and so on.
-func DrawColumns(n int) []table.Column {
-	names := make([]string, n)
-	for c := range names {
-		names[c] = "theta." + strconv.Itoa(c+1)
+// DrawColumns returns the columns of n draws of θ: theta.1, theta.2 and so on, and then in
+// the plane theta2.1, theta2.2 and so on.
+func (l UserLayout) DrawColumns(n int) []table.Column {
+	axes := []string{"theta"}
+	if l.InPlane {
+		axes = append(axes, "theta2")
+	}
+	var names []string
+	for _, axis := range axes {
+		for c := range n {
+			names = append(names, axis+"."+strconv.Itoa(c+1))
+		}
 	}
 	return table.Reals(decimals, names...)
 }
@@ -28,7 +35,7 @@ func (r *Record) LacksDraws() bool {
 // FinishDraws writes the table of draws. draw must hand it every user, in order.
 func (f *Folder) FinishDraws(draw func(write func(id []byte, theta []float64) error) error) error {
 	two := f.Record.StageTwo
-	path, columns := f.Path(DrawsFile(two.Format)), slices.Concat(UserColumns[:1], DrawColumns(two.UserDraws))
+	path, columns := f.Path(DrawsFile(two.Format)), slices.Concat(userColumn, two.DrawColumns(two.UserDraws))
 	err := table.WriteFileFor(atomicfile.Private, path, columns, func(w table.Writer) error {
 		return draw(func(id []byte, theta []float64) error {
 			w.Text(id)

@@ -24,12 +24,17 @@ type Parts struct {
 
 	dir, key string
 	users    int
+	// numbers is how many each score has.
+	numbers int
 }
 
 // PartsOf returns all parts of the stage two that a folder's record describes.
 func PartsOf(dir string, r *Record) Parts {
 	size := r.StageTwo.PartSize
-	return Parts{0, (r.Data.Users + size - 1) / size, size, filepath.Join(dir, WorkDir), r.StageTwo.Key, r.Data.Users}
+	return Parts{
+		To: (r.Data.Users + size - 1) / size, Size: size,
+		dir: filepath.Join(dir, WorkDir), key: r.StageTwo.Key, users: r.Data.Users, numbers: r.StageTwo.numbers(),
+	}
 }
 
 // Shard returns share i of n of all the parts, counted from 1.
@@ -62,17 +67,18 @@ func (p Parts) path(part int) string {
 }
 
 // A part's file has a row for each user, then a CRC-32. A row is the id's length
-// and the number of follows, as varints, then the id, eight floats and the status.
-const scoreBytes = 8*4 + 1
+// and the number of follows, as varints, then the id, the floats and the status.
+func (p Parts) scoreBytes() int { return 4*p.numbers + 1 }
 
 // Write saves a part, given the scores of the users from first on in follows.
 func (p Parts) Write(part int, follows *model.Follows, first int, scores []model.Score) error {
-	out := make([]byte, 0, len(scores)*(scoreBytes+16))
+	out := make([]byte, 0, len(scores)*(p.scoreBytes()+16))
 	for i := range scores {
 		id := follows.Users.Bytes(first + i)
 		out = binary.AppendUvarint(out, uint64(len(id)))
 		out = append(binary.AppendUvarint(out, uint64(follows.Degree(first+i))), id...)
-		for _, x := range numbers(&scores[i]) {
+		all := numbers(&scores[i])
+		for _, x := range all[:p.numbers] {
 			out = binary.LittleEndian.AppendUint32(out, math.Float32bits(*x))
 		}
 		out = append(out, byte(scores[i].Status))
@@ -91,16 +97,17 @@ func (p Parts) read(part int, do func(id []byte, follows int, score *model.Score
 		return errors.Join(damaged, os.Remove(p.path(part)))
 	}
 	var score model.Score
+	all := numbers(&score)
 	for len(rows) > 0 {
 		length, n := binary.Uvarint(rows)
 		follows, m := binary.Uvarint(rows[n:])
 		id, fields := rows[n+m:][:length], rows[n+m:][length:]
-		for i, x := range numbers(&score) {
+		for i, x := range all[:p.numbers] {
 			*x = math.Float32frombits(binary.LittleEndian.Uint32(fields[4*i:]))
 		}
-		score.Status = model.Status(fields[scoreBytes-1])
+		score.Status = model.Status(fields[p.scoreBytes()-1])
 		do(id, int(follows), &score)
-		rows = fields[scoreBytes:]
+		rows = fields[p.scoreBytes():]
 	}
 	return nil
 }
@@ -114,12 +121,13 @@ func (f *Folder) mergeParts(ctx context.Context, see func(int, *model.Score)) (m
 			f.Dir, saved, parts.Len())
 	}
 	var counts [math.MaxUint8 + 1]int // by status
-	err := table.WriteFileFor(atomicfile.Private, f.usersPath(), UserColumns, func(w table.Writer) error {
+	layout := f.Record.StageTwo.UserLayout
+	err := table.WriteFileFor(atomicfile.Private, f.usersPath(), layout.Columns(), func(w table.Writer) error {
 		for part := range parts.Len() {
 			err := parts.read(part, func(id []byte, follows int, score *model.Score) {
 				counts[score.Status]++
 				see(follows, score)
-				WriteUser(w, id, follows, score)
+				layout.Write(w, id, follows, score)
 			})
 			if err := cmp.Or(err, w.Err(), context.Cause(ctx)); err != nil {
 				return err

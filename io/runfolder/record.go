@@ -91,8 +91,11 @@ type StageOne struct {
 	Approximate bool `json:"approximate,omitempty"`
 	// Left and Right are the anchors that oriented the scale. Without any, its
 	// sign is arbitrary.
-	Left        []string           `json:"left"`
-	Right       []string           `json:"right"`
+	Left  []string `json:"left"`
+	Right []string `json:"right"`
+	// Bottom and Top are those of any second axis.
+	Bottom      []string           `json:"bottom,omitempty"`
+	Top         []string           `json:"top,omitempty"`
 	Diagnostics *model.Convergence `json:"diagnostics,omitempty"`
 }
 
@@ -112,6 +115,7 @@ type StageTwo struct {
 	Draws         int                 `json:"draws"`
 	InterestPrior model.InterestPrior `json:"interest_prior"`
 	Format        table.Format        `json:"format"`
+	UserLayout
 	// PartSize is the number of users in each saved part.
 	PartSize int `json:"part_size"`
 	// Once all are scored, TableHash is the XXH3 of the table's file, and Statuses counts

@@ -24,14 +24,15 @@ var (
 	mixingColumns = append(table.Reals(3, "rhat"), table.Reals(0, "ess")...)
 	statusColumn  = []table.Column{{Name: "status"}}
 
-	accountColumns = slices.Concat(
-		[]table.Column{{Name: "account"}, {Name: "followers", Kind: table.Integer}},
-		table.Reals(decimals, "phi", "phi_sd", "phi_lo", "phi_hi", "alpha", "alpha_sd"),
-		mixingColumns, statusColumn, []table.Column{{Name: "party"}})
 	parameterColumns = slices.Concat(
 		[]table.Column{{Name: "parameter"}}, table.Reals(decimals, "mean", "sd", "lo", "hi"),
 		mixingColumns, table.Reals(0, "ess_tail"))
 )
+
+// estimateColumns returns those of a position's mean, sd and interval.
+func estimateColumns(name string) []table.Column {
+	return table.Reals(decimals, name, name+"_sd", name+"_lo", name+"_hi")
+}
 
 // AccountTable has a row for every account of the input, sorted by name.
 type AccountTable struct {
@@ -41,6 +42,18 @@ type AccountTable struct {
 	// Details holds that table's cells, by account and then by column, for analyses that
 	// have only the folder.
 	Details map[string]map[string]string
+}
+
+func accountColumns(withParty, inPlane bool) []table.Column {
+	columns := slices.Concat([]table.Column{{Name: "account"}, {Name: "followers", Kind: table.Integer}},
+		estimateColumns("phi"), table.Reals(decimals, "alpha", "alpha_sd"), mixingColumns, statusColumn)
+	if withParty {
+		columns = append(columns, table.Column{Name: "party"})
+	}
+	if inPlane {
+		columns = append(columns, estimateColumns("phi2")...)
+	}
+	return columns
 }
 
 // With returns the table with the estimates in their accounts' rows. They are rounded as
@@ -55,9 +68,12 @@ func (t AccountTable) With(estimates []model.AccountEstimate) AccountTable {
 		if t.Rows[i].Status == model.Unobserved {
 			e.Status = model.Unobserved
 		}
-		for c, x := range []*float64{&e.Phi, &e.PhiSD, &e.PhiLo, &e.PhiHi, &e.Alpha, &e.AlphaSD, &e.Rhat, &e.ESS} {
-			*x = scalar.Round(*x, accountColumns[2+c].Decimals)
+		for _, x := range []*float64{
+			&e.Phi, &e.PhiSD, &e.PhiLo, &e.PhiHi, &e.Alpha, &e.AlphaSD, &e.Phi2, &e.Phi2SD, &e.Phi2Lo, &e.Phi2Hi,
+		} {
+			*x = scalar.Round(*x, decimals)
 		}
+		e.Rhat, e.ESS = scalar.Round(e.Rhat, mixingColumns[0].Decimals), scalar.Round(e.ESS, mixingColumns[1].Decimals)
 		t.Rows[i] = e
 	}
 	return t
@@ -65,10 +81,7 @@ func (t AccountTable) With(estimates []model.AccountEstimate) AccountTable {
 
 // WriteAccounts saves the accounts' table.
 func (f *Folder) WriteAccounts(t AccountTable) error {
-	columns := accountColumns
-	if !t.WithParty {
-		columns = columns[:len(columns)-1]
-	}
+	columns := accountColumns(t.WithParty, slices.ContainsFunc(t.Rows, model.AccountEstimate.InPlane))
 	// Where users follow each other, the accounts that were not fitted are private people.
 	if err := table.WriteStructs(atomicfile.Private, f.Path(AccountsFile), columns, t.Rows); err != nil {
 		return err
@@ -78,7 +91,8 @@ func (f *Folder) WriteAccounts(t AccountTable) error {
 
 // ReadAccounts reads a folder's table of accounts.
 func ReadAccounts(ctx context.Context, dir string) (t AccountTable, err error) {
-	t.Rows, err = table.ReadStructs[model.AccountEstimate](ctx, filepath.Join(dir, AccountsFile), accountColumns,
+	all := accountColumns(true, true)
+	t.Rows, err = table.ReadStructs[model.AccountEstimate](ctx, filepath.Join(dir, AccountsFile), all,
 		"restore the file, or run the job again", "account", "phi")
 	if err != nil {
 		return t, err

@@ -13,25 +13,54 @@ import (
 	"github.com/perch/perch/model"
 )
 
-// UserColumns are the columns of the users' table.
-var UserColumns = slices.Concat(
-	[]table.Column{{Name: "user"}, {Name: "follows", Kind: table.Integer}},
-	table.Reals(decimals, "theta", "theta_sd", "theta_lo", "theta_hi", "beta", "beta_sd"),
-	mixingColumns, statusColumn)
-
-// numbers returns a score's, in the order of UserColumns.
-func numbers(s *model.Score) [8]*float32 {
-	return [...]*float32{&s.Theta, &s.ThetaSD, &s.ThetaLo, &s.ThetaHi, &s.Beta, &s.BetaSD, &s.Rhat, &s.ESS}
+// UserLayout is that of a table of users, which has four more columns in the plane.
+type UserLayout struct {
+	InPlane bool `json:"in_plane,omitempty"`
 }
 
-// WriteUser writes a row under UserColumns.
-func WriteUser(w table.Writer, id []byte, follows int, s *model.Score) {
+var userColumn = []table.Column{{Name: "user"}}
+
+// Columns returns the table's.
+func (l UserLayout) Columns() []table.Column {
+	columns := slices.Concat(userColumn, []table.Column{{Name: "follows", Kind: table.Integer}},
+		estimateColumns("theta"), table.Reals(decimals, "beta", "beta_sd"), mixingColumns, statusColumn)
+	if l.InPlane {
+		return append(columns, estimateColumns("theta2")...)
+	}
+	return columns
+}
+
+// beforeStatus is how many of a score's numbers stand before its status.
+const beforeStatus = 8
+
+// numbers returns a score's, in the order of the columns.
+func numbers(s *model.Score) [12]*float32 {
+	return [...]*float32{
+		&s.Theta, &s.ThetaSD, &s.ThetaLo, &s.ThetaHi, &s.Beta, &s.BetaSD, &s.Rhat, &s.ESS,
+		&s.Theta2, &s.Theta2SD, &s.Theta2Lo, &s.Theta2Hi,
+	}
+}
+
+// numbers returns how many of them the table has.
+func (l UserLayout) numbers() int {
+	if l.InPlane {
+		return len(numbers(&model.Score{}))
+	}
+	return beforeStatus
+}
+
+// Write writes a row.
+func (l UserLayout) Write(w table.Writer, id []byte, follows int, s *model.Score) {
 	w.Text(id)
 	w.Number(float64(follows))
-	for _, x := range numbers(s) {
+	all := numbers(s)
+	for _, x := range all[:beforeStatus] {
 		w.Number(float64(*x))
 	}
 	w.String(s.Status.String())
+	for _, x := range all[beforeStatus:l.numbers()] {
+		w.Number(float64(*x))
+	}
 }
 
 // User is a row of the users' table.
@@ -49,16 +78,17 @@ func EachUser(ctx context.Context, dir string, record *Record, do func(*User) er
 	}
 	var user User
 	rows := 0
-	var columns []int // where each of UserColumns stands
+	var columns []int // where each of the layout's stands
+	layout := record.StageTwo.Columns()
 	format := record.StageTwo.Format
 	path, needs := filepath.Join(dir, UsersFile(format)), [][]string{{"user"}, {"theta"}}
 	_, err := table.ReadRecords(ctx, path, source.Options{}, needs, func(r table.Record) error {
-		for c := len(columns); c < len(UserColumns); c++ {
-			columns = append(columns, table.Find(r.Keys, UserColumns[c].Name))
+		for c := len(columns); c < len(layout); c++ {
+			columns = append(columns, table.Find(r.Keys, layout[c].Name))
 		}
 		if c := user.parse(r.Cells, columns); c >= 0 {
 			return r.Errorf("%s cannot be %q; restore the file, or run the job again",
-				UserColumns[c].Name, table.Cell(r.Cells, columns[c]))
+				layout[c].Name, table.Cell(r.Cells, columns[c]))
 		}
 		if format == table.CSVFormat {
 			user.ID = table.Unguard(user.ID)
@@ -73,24 +103,29 @@ func EachUser(ctx context.Context, dir string, record *Record, do func(*User) er
 	return err
 }
 
-// parse sets the user from a row. It returns the index in UserColumns of a bad cell, or −1.
+// parse sets the user from a row. It returns the index in the layout of a bad cell, or −1.
 func (u *User) parse(cells []string, columns []int) (bad int) {
+	const firstNumber, status = 2, 2 + beforeStatus
 	u.ID = table.Cell(cells, columns[0])
 	follows, ok := parseNumber(table.Cell(cells, columns[1]))
 	if !ok {
 		return 1
 	}
 	u.Follows = int(follows)
-	for i, field := range numbers(&u.Score) {
-		x, ok := parseNumber(table.Cell(cells, columns[2+i]))
-		if !ok {
-			return 2 + i
+	all := numbers(&u.Score)
+	fields := all[:]
+	for c := firstNumber; c < len(columns); c++ {
+		if c == status {
+			continue
 		}
-		*field = float32(x)
+		x, ok := parseNumber(table.Cell(cells, columns[c]))
+		if !ok {
+			return c
+		}
+		*fields[0], fields = float32(x), fields[1:]
 	}
-	last := len(columns) - 1
-	if u.Status.UnmarshalText([]byte(table.Cell(cells, columns[last]))) != nil {
-		return last
+	if u.Status.UnmarshalText([]byte(table.Cell(cells, columns[status]))) != nil {
+		return status
 	}
 	return -1
 }

@@ -68,37 +68,50 @@ func (f file) differsFrom(path string) bool {
 	return err != nil || f.fill(w) != nil || w.Close() != nil || !bytes.Equal(old.Sum(nil), fresh.Sum(nil))
 }
 
+const decimals = 6
+
 func filesOf(world *simulate.World) []file {
-	const decimals = 6
 	f, truth := world.Follows, &world.Truth
-	user, account := []table.Column{{Name: "user"}}, []table.Column{{Name: "account"}}
-	scalars := slices.Concat(model.SharedScalars, model.ThetaPriorScalars)
+	roster := []table.Column{{Name: "account"}, {Name: "party"}}
+	scalars := slices.Concat(model.SharedScalars, model.ThetaPriorScalars(world.Family))
 	var parameters []table.Column
 	for _, s := range scalars {
 		parameters = append(parameters, table.Reals(decimals, s.Name)...)
 	}
 	return []file{
 		followsFile(f),
-		{"accounts.csv", append(account, table.Column{Name: "party"}), len(f.Accounts), func(w table.Writer, j int) {
+		{"accounts.csv", roster, len(f.Accounts), func(w table.Writer, j int) {
 			w.String(f.Accounts[j])
 			w.String(world.Parties[j])
 		}},
-		{"true-accounts.csv", append(account, table.Reals(decimals, "phi", "alpha")...), len(f.Accounts),
-			func(w table.Writer, j int) {
-				w.String(f.Accounts[j])
-				w.Number(truth.Phi[j])
-				w.Number(truth.Alpha[j])
-			}},
-		{"true-users.csv", append(user, table.Reals(decimals, "theta", "beta")...), f.Len(),
-			func(w table.Writer, i int) {
-				w.Text(f.Users.Bytes(i))
-				w.Number(world.Theta[i])
-				w.Number(world.Beta[i])
-			}},
+		truthFile("true-accounts.csv", "account", func(w table.Writer, j int) { w.String(f.Accounts[j]) },
+			vector{"phi", truth.Phi}, vector{"alpha", truth.Alpha}, vector{"phi2", truth.Phi2}),
+		truthFile("true-users.csv", "user", func(w table.Writer, i int) { w.Text(f.Users.Bytes(i)) },
+			vector{"theta", world.Theta}, vector{"beta", world.Beta}, vector{"theta2", world.Theta2}),
 		{"true-parameters.csv", parameters, len(scalars), func(w table.Writer, i int) {
 			w.Number(*scalars[i].Of(truth))
 		}},
 	}
+}
+
+// vector is a column of true values, which is nil if the world has no such.
+type vector struct {
+	name   string
+	values []float64
+}
+
+func truthFile(name, key string, writeKey func(table.Writer, int), vectors ...vector) file {
+	vectors = slices.DeleteFunc(vectors, func(v vector) bool { return v.values == nil })
+	columns := []table.Column{{Name: key}}
+	for _, v := range vectors {
+		columns = append(columns, table.Reals(decimals, v.name)...)
+	}
+	return file{name, columns, len(vectors[0].values), func(w table.Writer, i int) {
+		writeKey(w, i)
+		for _, v := range vectors {
+			w.Number(v.values[i])
+		}
+	}}
 }
 
 // followsFile lists the follows account by account, as they are when collected.

@@ -3,9 +3,12 @@
 package cohort
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/perch/perch/model"
 )
@@ -22,7 +25,7 @@ type Cell struct {
 	// Number counts the cells of all cohorts, in no order that matters.
 	Number   int32
 	Users    int
-	SlopeSum float64
+	SlopeSum r2.Vec
 }
 
 // Sort sorts users into cohorts, by their slopes under the reference draw. It also returns
@@ -35,21 +38,65 @@ func Sort(family model.Family, follows *model.Follows, reference model.Draw) ([]
 	return byDegree(follows, reference, cellOf), cellOf
 }
 
-// byDegree serves a likelihood in which a user is two numbers: how many
-// accounts they follow, k, and the sum of those accounts' slopes. Bins of 0.1 √k in
-// that sum, a tenth of its sd given t, leave a few thousand cells for any number of users.
+// BySecondAxis parts the cohort into those whose cells lie in one bin of the second axis. Each
+// cell then has its part's mean sum of slopes on that axis. A cohort on a line has one part.
+func (c Cohort) BySecondAxis() (parts []Cohort) {
+	byBin := map[float64][]Cell{}
+	for _, cell := range c.Cells {
+		bin := math.Round(cell.SlopeSum.Y / (planeBinWidth * math.Sqrt(c.Row.Total())))
+		byBin[bin] = append(byBin[bin], cell)
+	}
+	for _, bin := range slices.Sorted(maps.Keys(byBin)) {
+		cells, sum, users := byBin[bin], 0.0, 0.0
+		for _, cell := range cells {
+			sum += float64(cell.Users) * cell.SlopeSum.Y
+			users += float64(cell.Users)
+		}
+		for i := range cells {
+			cells[i].SlopeSum.Y = sum / users
+		}
+		parts = append(parts, Cohort{c.Row, cells})
+	}
+	return parts
+}
+
+// ticks is a sum of slopes in whole ticks, so that it does not depend on their order.
+type ticks struct{ x, y int64 }
+
+const tick = 1.0 / (1 << 20)
+
+func ticksOf(x r2.Vec) ticks { return ticks{int64(math.Round(x.X)), int64(math.Round(x.Y))} }
+
+func (t ticks) plus(other ticks) ticks { return ticks{t.x + other.x, t.y + other.y} }
+
+func (t ticks) over(divisor float64) r2.Vec {
+	return r2.Vec{X: tick * float64(t.x) / divisor, Y: tick * float64(t.y) / divisor}
+}
+
+func (t ticks) compare(other ticks) int {
+	return cmp.Or(cmp.Compare(t.x, other.x), cmp.Compare(t.y, other.y))
+}
+
+const planeBinWidth = 0.5
+
+// byDegree serves a likelihood in which a user is how many accounts they follow, k, and the
+// sum of those accounts' slopes. Bins of 0.1 √k in that sum, a tenth of its sd given t, leave
+// a few thousand cells for any number of users. The plane's are wider, lest each user have
+// one. They then lose 2% of the sum's variance given t.
 func byDegree(follows *model.Follows, reference model.Draw, cellOf []int32) (cohorts []Cohort) {
-	// Slopes are counted in whole ticks, so that their sums do not depend on the order.
-	const binWidth, tick = 0.1, 1.0 / (1 << 20)
-	ticks := make([]int64, len(reference.Phi))
-	for j := range ticks {
-		ticks[j] = int64(math.Round(reference.Slope(j) / tick))
+	binWidth := 0.1
+	if reference.InPlane() {
+		binWidth = planeBinWidth
+	}
+	slopes := make([]ticks, len(reference.Phi))
+	for j := range slopes {
+		slopes[j] = ticksOf(model.Divide(reference.Slope(j), tick))
 	}
 	type bin struct {
 		Cell
-		ticks int64
+		sum ticks
 	}
-	bins := make([]map[int64]*bin, len(ticks)+1) // by degree
+	bins := make([]map[ticks]*bin, len(slopes)+1) // by degree
 	rows, cells := make([]model.Row, len(bins)), int32(0)
 	for user := range follows.Len() {
 		degree := follows.Degree(user)
@@ -57,13 +104,13 @@ func byDegree(follows *model.Follows, reference model.Draw, cellOf []int32) (coh
 			continue
 		}
 		if bins[degree] == nil {
-			bins[degree], rows[degree] = map[int64]*bin{}, follows.Row(user)
+			bins[degree], rows[degree] = map[ticks]*bin{}, follows.Row(user)
 		}
-		var sum int64
+		var sum ticks
 		for _, j := range follows.Of(user) {
-			sum += ticks[j]
+			sum = sum.plus(slopes[j])
 		}
-		index := int64(math.Round(float64(sum) * tick / (binWidth * math.Sqrt(float64(degree)))))
+		index := ticksOf(sum.over(binWidth * math.Sqrt(float64(degree))))
 		b := bins[degree][index]
 		if b == nil {
 			b = &bin{Cell: Cell{Number: cells}}
@@ -71,7 +118,7 @@ func byDegree(follows *model.Follows, reference model.Draw, cellOf []int32) (coh
 			cells++
 		}
 		b.Users++
-		b.ticks += sum
+		b.sum = b.sum.plus(sum)
 		cellOf[user] = b.Number
 	}
 
@@ -80,10 +127,10 @@ func byDegree(follows *model.Follows, reference model.Draw, cellOf []int32) (coh
 	cells = 0
 	for degree, byIndex := range bins {
 		c := Cohort{Row: rows[degree]}
-		for _, index := range slices.Sorted(maps.Keys(byIndex)) {
+		for _, index := range slices.SortedFunc(maps.Keys(byIndex), ticks.compare) {
 			b := byIndex[index]
 			sorted[b.Number] = cells
-			c.Cells = append(c.Cells, Cell{cells, b.Users, tick * float64(b.ticks) / float64(b.Users)})
+			c.Cells = append(c.Cells, Cell{cells, b.Users, b.sum.over(float64(b.Users))})
 			cells++
 		}
 		if c.Cells != nil {
@@ -103,9 +150,9 @@ func byRow(follows *model.Follows, reference model.Draw, cellOf []int32) (cohort
 	for _, user := range follows.ByPattern() {
 		row := follows.Row(user)
 		if len(cohorts) == 0 || row.Compare(cohorts[len(cohorts)-1].Row) != 0 {
-			sum := 0.0
+			var sum r2.Vec
 			for i, j := range row.Accounts {
-				sum += float64(row.Count(i)) * reference.Slope(int(j))
+				sum = r2.Add(sum, r2.Scale(float64(row.Count(i)), reference.Slope(int(j))))
 			}
 			cohorts = append(cohorts, Cohort{row, []Cell{{Number: int32(len(cohorts)), SlopeSum: sum}}})
 		}

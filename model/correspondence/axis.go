@@ -1,4 +1,4 @@
-// Package correspondence finds the leading axis of a correspondence analysis of
+// Package correspondence finds the leading axes of a correspondence analysis of
 // a follow matrix, by reciprocal averaging (Hill 1973, Journal of Ecology 61(1)).
 package correspondence
 
@@ -27,8 +27,8 @@ func RandomStart(accounts int, rng *rand.Rand) []float64 {
 // Axis improves account scores for at most the given rounds, and returns them
 // with the users'. In a round, each user takes the mean score of the accounts
 // they follow, and each account that of its followers. Account scores have mean
-// 0 and variance 1, weighted by followers.
-func Axis(f *model.Follows, start []float64, rounds int) (accounts, users []float64) {
+// 0 and variance 1, weighted by followers, and are uncorrelated with any earlier axes.
+func Axis(f *model.Follows, start []float64, rounds int, earlier ...[]float64) (accounts, users []float64) {
 	followers := f.Weights()
 	accounts, users = append(accounts, start...), make([]float64, f.Len())
 	next := make([]float64, len(accounts))
@@ -43,6 +43,10 @@ func Axis(f *model.Follows, start []float64, rounds int) (accounts, users []floa
 			for _, j := range f.Of(i) {
 				next[j] += users[i] / followers[j]
 			}
+		}
+		for _, axis := range earlier {
+			_, overlap := stat.LinearRegression(axis, next, followers, false)
+			floats.AddScaled(next, -overlap, axis)
 		}
 		mean, sd := stat.PopMeanStdDev(next, followers)
 		if !(sd > 1e-12) {

@@ -26,7 +26,7 @@ func TestOnlyPositionsGiveAnAxis(t *testing.T) {
 			}, rand.New(rand.NewPCG(seed, 1))
 			world.Truth.Gamma = 0
 			for _, beta := range world.Beta {
-				world.Family.Simulate(flat, &world.Truth, 0, beta-1, rng)
+				world.Family.Simulate(flat, &world.Truth, model.Position{}, beta-1, rng)
 				flat.Starts = append(flat.Starts, uint32(len(flat.Edges)))
 			}
 			if HasAxis(flat) {

@@ -29,6 +29,9 @@ func (Family) Name() string { return "counts" }
 // Statement implements model.Family.
 func (Family) Statement() string { return "counts ~ neg_binomial_2_log(eta, dispersion)" }
 
+// Dimensions implements model.Family.
+func (Family) Dimensions() int { return 1 }
+
 // Counted implements model.Family.
 func (Family) Counted() bool { return true }
 
@@ -41,7 +44,7 @@ func (Family) Scalars() []model.Scalar {
 // LogJoint sums, with x the log of mean / ω, the terms
 //
 //	log Γ(y + ω) − log Γ(ω) − log y! + y x − (y + ω) log(1 + eˣ)
-func (Family) LogJoint(d *model.Draw, row model.Row, theta, beta float64) float64 {
+func (Family) LogJoint(d *model.Draw, row model.Row, theta model.Position, beta float64) float64 {
 	sum, shifted := 0.0, beta-math.Log(d.Dispersion)
 	for i, j := range row.Accounts {
 		y, x := float64(row.Count(i)), d.Predictor(int(j), theta, shifted)
@@ -69,7 +72,7 @@ func (Family) ChanceOfAny(d *model.Draw, predictor float64) float64 {
 }
 
 // Simulate draws each count as a Poisson whose mean is a gamma variate.
-func (Family) Simulate(f *model.Follows, d *model.Draw, theta, beta float64, rng *rand.Rand) {
+func (Family) Simulate(f *model.Follows, d *model.Draw, theta model.Position, beta float64, rng *rand.Rand) {
 	for j := range d.Alpha {
 		noise := distuv.Gamma{Alpha: d.Dispersion, Beta: d.Dispersion, Src: rng}.Rand()
 		count := distuv.Poisson{Lambda: noise * math.Exp(d.Predictor(j, theta, beta)), Src: rng}.Rand()

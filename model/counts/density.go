@@ -25,7 +25,7 @@ func tabulate(draws []model.Draw) func() *density {
 		floats.AddConst(-math.Log(draw.Dispersion), shifted[d].Alpha)
 		dispersion[d] = draw.Dispersion
 	}
-	tables := reach.NewTables(shifted)
+	tables := reach.NewTables(shifted, shifted[0])
 	return func() *density {
 		return &density{User: tables.NewUser(), dispersion: dispersion, cost: make([]float64, len(draws))}
 	}
@@ -59,7 +59,7 @@ func (u *density) Set(row model.Row) {
 	}
 }
 
-func (u *density) likelihood(r *reach.Reader, theta float64) reach.Likelihood {
+func (u *density) likelihood(r *reach.Reader, theta model.Position) reach.Likelihood {
 	column := r.Column(theta)
 	return reach.Likelihood{Column: column, Picks: u.total, Cost: func(s float64) []float64 {
 		shared := r.Cost(column, s)
@@ -75,14 +75,14 @@ func (u *density) likelihood(r *reach.Reader, theta float64) reach.Likelihood {
 
 func (u *density) profile(theta float64) *reach.Profile {
 	if u.profiles[theta] == nil {
-		u.profiles[theta] = u.All.Integrate(u.likelihood(u.All, theta))
+		u.profiles[theta] = u.All.Integrate(u.likelihood(u.All, model.Position{X: theta}))
 	}
 	return u.profiles[theta]
 }
 
 func (u *density) Locate() (w lattice.Window, peak float64) {
 	return u.Shape.Locate(func(theta float64) float64 {
-		return u.Pilot.Integrate(u.likelihood(u.Pilot, theta)).LogG[0] + theta*u.SlopeSum[0]
+		return u.Pilot.Integrate(u.likelihood(u.Pilot, model.Position{X: theta})).LogG[0] + theta*u.SlopeSum[0]
 	}, reach.ThetaScan)
 }
 
@@ -95,6 +95,6 @@ func (u *density) Interest(theta float64) (beta, betaSquared []float64) {
 	return p.Beta, p.BetaSquared
 }
 
-func (u *density) Given(theta float64) (logTotal float64, ofReach func(float64) float64) {
+func (u *density) Given(theta model.Position) (logTotal float64, ofReach func(float64) float64) {
 	return u.likelihood(u.Pilot, theta).First()
 }

@@ -29,22 +29,18 @@ type degreeTable struct {
 }
 
 func (t *degreeTable) logJoint(degree int, theta, beta float64) []float64 {
-	column := t.columns.Load(theta)
-	if column == nil {
-		column = t.columns.Store(theta, &reach.DegreeMemo{})
-	}
-	return column.At(degree, beta, len(t.draws), func(d, most int) []float64 {
+	return t.columns.Ensure(theta).At(degree, beta, len(t.draws), func(d, most int) []float64 {
 		const certain = 200 // log odds beyond which nothing changes
 		draw := &t.draws[d]
 		logOdds, logNone := make([]float64, len(draw.Phi)), 0.0
-		shifted := beta - math.Log(draw.Dispersion)
+		at, shifted := model.Position{X: theta}, beta-math.Log(draw.Dispersion)
 		for j := range logOdds {
-			cost := min(draw.Dispersion*model.Softplus(draw.Predictor(j, theta, shifted)), certain)
+			cost := min(draw.Dispersion*model.Softplus(draw.Predictor(j, at, shifted)), certain)
 			logOdds[j] = max(math.Log(math.Expm1(cost)), -certain)
 			logNone -= cost
 		}
 		logs := symmetric.Logs(logOdds, most)
-		floats.AddConst(logNone+draw.LogPrior(theta, beta), logs)
+		floats.AddConst(logNone+draw.LogPrior(at, beta), logs)
 		return logs
 	})
 }

@@ -18,7 +18,7 @@ type tables struct {
 func newTables(draws []model.Draw) *tables {
 	degrees := len(draws[0].Phi) + 1
 	return &tables{
-		Tables:        reach.NewTables(draws),
+		Tables:        reach.NewTables(draws, draws[0]),
 		profiles:      make([]lattice.Memo[reach.Profile], degrees),
 		pilotProfiles: make([]lattice.Memo[reach.Profile], degrees),
 	}
@@ -43,7 +43,7 @@ func (u *Density) Set(row model.Row) {
 }
 
 // Likelihood returns that of a user of some degree, at θ.
-func Likelihood(r *reach.Reader, degree int, theta float64) reach.Likelihood {
+func Likelihood(r *reach.Reader, degree int, theta model.Position) reach.Likelihood {
 	column := r.Column(theta)
 	return reach.Likelihood{
 		Column: column, Picks: float64(degree), Cost: func(s float64) []float64 { return r.Cost(column, s) },
@@ -55,7 +55,7 @@ func (u *Density) profile(r *reach.Reader, byDegree []lattice.Memo[reach.Profile
 	if p := memo.Load(theta); p != nil {
 		return p
 	}
-	return memo.Store(theta, r.Integrate(Likelihood(r, u.degree, theta)))
+	return memo.Store(theta, r.Integrate(Likelihood(r, u.degree, model.Position{X: theta})))
 }
 
 // Locate implements model.Density.
@@ -77,28 +77,6 @@ func (u *Density) Interest(theta float64) (beta, betaSquared []float64) {
 }
 
 // Given implements model.Density.
-func (u *Density) Given(theta float64) (logTotal float64, ofReach func(float64) float64) {
+func (u *Density) Given(theta model.Position) (logTotal float64, ofReach func(float64) float64) {
 	return Likelihood(u.Pilot, u.degree, theta).First()
-}
-
-// LogLikelihood returns log p(f | draw) for each draw, with every user's θ and
-// β integrated out.
-func LogLikelihood(f *model.Follows, draws ...model.Draw) []float64 {
-	u := NewDensity(draws...)
-	sums := make([]float64, len(draws))
-	var batch lattice.Batch
-	for user := range f.Len() {
-		u.Set(f.Row(user))
-		window, peak := u.Locate()
-		batch.Integrate(u.LogDensity, len(draws), window, peak)
-		for d := range sums {
-			sums[d] += batch.LogIntegral(d)
-		}
-	}
-	for j, followers := range f.Followers() {
-		for d := range sums {
-			sums[d] += float64(followers) * draws[d].Intercept(j)
-		}
-	}
-	return sums
 }

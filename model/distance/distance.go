@@ -25,6 +25,9 @@ func (Family) Name() string { return "distance" }
 // Statement implements model.Family.
 func (Family) Statement() string { return "follows ~ bernoulli_logit(eta)" }
 
+// Dimensions implements model.Family.
+func (Family) Dimensions() int { return 1 }
+
 // Counted implements model.Family.
 func (Family) Counted() bool { return false }
 
@@ -32,7 +35,7 @@ func (Family) Counted() bool { return false }
 func (Family) Scalars() []model.Scalar { return nil }
 
 // LogJoint sums the log odds of what is followed, less log(1 + odds) of every account.
-func (Family) LogJoint(d *model.Draw, row model.Row, theta, beta float64) float64 {
+func (Family) LogJoint(d *model.Draw, row model.Row, theta model.Position, beta float64) float64 {
 	sum := d.LogPrior(theta, beta)
 	for _, j := range row.Accounts {
 		sum += d.Predictor(int(j), theta, beta)
@@ -49,7 +52,7 @@ func (Family) ChanceOfAny(_ *model.Draw, predictor float64) float64 { return mod
 // Simulate takes time in proportion to the follows that it draws. With α descending,
 // logit⁻¹(α_j + β) bounds the probability of every account from j on, so a geometric
 // skip finds the next candidate, and thinning corrects for the bound.
-func (Family) Simulate(f *model.Follows, d *model.Draw, theta, beta float64, rng *rand.Rand) {
+func (Family) Simulate(f *model.Follows, d *model.Draw, theta model.Position, beta float64, rng *rand.Rand) {
 	for j := 0; j < len(d.Alpha); j++ {
 		top := d.Alpha[j] + beta
 		skip := rng.ExpFloat64() / model.Softplus(top) // Softplus is −log(1 − bound)

@@ -18,7 +18,7 @@ func TestSimulatedFollowsHaveTheModelsProbabilities(t *testing.T) {
 	rng, hits := rand.New(rand.NewPCG(1, 1)), make([]float64, len(d.Phi))
 	for range trials {
 		var f model.Follows
-		distance.Family{}.Simulate(&f, &d, theta, beta, rng)
+		distance.Family{}.Simulate(&f, &d, model.Position{X: theta}, beta, rng)
 		for _, j := range f.Edges {
 			hits[j]++
 		}
@@ -42,10 +42,11 @@ func TestLogJointIsAProbability(t *testing.T) {
 	prior := distuv.Normal{Mu: 0.1, Sigma: 1.2}.Prob(theta) * distuv.Normal{Mu: -1, Sigma: 2}.Prob(beta)
 	odds := math.Exp(1 + beta - 0.7*0.8*0.8)
 	probability := func(f model.Family, count uint32) float64 {
-		if count == 0 {
-			return math.Exp(f.LogJoint(d, model.Row{}, theta, beta)) / prior
+		var row model.Row
+		if count > 0 {
+			row = model.Row{Accounts: []uint32{0}, Counts: []uint32{count}}
 		}
-		return math.Exp(f.LogJoint(d, model.Row{Accounts: []uint32{0}, Counts: []uint32{count}}, theta, beta)) / prior
+		return math.Exp(f.LogJoint(d, row, model.Position{X: theta}, beta)) / prior
 	}
 	var total, mean, meanSquare float64
 	for count := range uint32(300) {

@@ -6,6 +6,9 @@ import (
 	"math/bits"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/perch/perch/internal/lattice"
 	"github.com/perch/perch/internal/testkit"
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/model/counts"
@@ -15,24 +18,27 @@ import (
 
 // bruteDegrees returns p(k | d) for each k, by summing every set of accounts over a fixed grid.
 func bruteDegrees(family model.Family, d *model.Draw) []float64 {
-	const thetaStep, betaStep = 0.125, 0.25
+	box := testkit.Box{
+		Theta: lattice.Spanning(-7, 7, 0.125), Theta2: lattice.Window{Step: 1}, Beta: lattice.Spanning(-20, 20, 0.25),
+	}
+	if d.InPlane() {
+		box = testkit.WholePlane
+	}
 	chances, ofAny := make([]float64, len(d.Phi)+1), make([]float64, len(d.Phi))
-	for theta := -7.0; theta <= 7; theta += thetaStep {
-		for beta := -20.0; beta <= 20; beta += betaStep {
-			for j := range ofAny {
-				ofAny[j] = family.ChanceOfAny(d, d.Predictor(j, theta, beta))
-			}
-			prior := math.Exp(d.LogPrior(theta, beta)) * thetaStep * betaStep
-			for set := range uint(1) << len(ofAny) {
-				chance := prior
-				for j, p := range ofAny {
-					if set>>j&1 == 0 {
-						p = 1 - p
-					}
-					chance *= p
+	for theta, beta := range box.Nodes() {
+		for j := range ofAny {
+			ofAny[j] = family.ChanceOfAny(d, d.Predictor(j, theta, beta))
+		}
+		prior := math.Exp(d.LogPrior(theta, beta)) * box.Cell()
+		for set := range uint(1) << len(ofAny) {
+			chance := prior
+			for j, p := range ofAny {
+				if set>>j&1 == 0 {
+					p = 1 - p
 				}
-				chances[bits.OnesCount(set)] += chance
+				chance *= p
 			}
+			chances[bits.OnesCount(set)] += chance
 		}
 	}
 	return chances
@@ -63,6 +69,27 @@ func TestThePredictiveDensityMatchesBruteForce(t *testing.T) {
 				want := logEvidence - math.Log(chances[d][len(row.Accounts)])
 				testkit.Near(t, fmt.Sprint(family.Name(), row, d), got[d], want, 1e-4)
 			}
+		}
+	}
+}
+
+// Under one draw the plane's integrals are exact. Under several, each has an error of its own,
+// and those cancel in their mean.
+func TestThePredictiveDensityInThePlaneMatchesBruteForce(t *testing.T) {
+	testkit.SkipIfShort(t)
+	world := simulate.New(simulate.Population{Users: 3, Accounts: 6, MeanFollows: 3, InterestSD: 1, InPlane: true})
+	draws := testkit.Jitter(world.Truth, 2, 0.1)
+	chances := [][]float64{bruteDegrees(world.Family, &draws[0]), bruteDegrees(world.Family, &draws[1])}
+	for user := range world.Follows.Len() {
+		row := world.Follows.Row(user)
+		want := testkit.BruteForceIn(testkit.WholePlane, world.Family, draws, row).LogEvidence
+		for d := range want {
+			want[d] -= math.Log(chances[d][len(row.Accounts)])
+		}
+		for n, tolerance := range map[int]float64{1: 1e-4, 2: 2e-3} {
+			got := make([]float64, n)
+			world.Family.Predict(draws[:n])().LogGivenDegree(got, row)
+			testkit.Near(t, fmt.Sprint(row, n), floats.LogSumExp(got), floats.LogSumExp(want[:n]), tolerance)
 		}
 	}
 }

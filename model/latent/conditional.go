@@ -3,6 +3,7 @@ package latent
 import (
 	"math"
 
+	"github.com/perch/perch/internal/lattice"
 	"github.com/perch/perch/model"
 )
 
@@ -21,10 +22,10 @@ const reachStep = 0.25
 // every θ. P(row | k) is then in proportion to the row's own integral, which is nearly L/√j.
 //
 // The function that it returns is fastest if each θ is near the last.
-func conditional(density model.Density, row model.Row, counted bool) func(theta float64) float64 {
+func conditional(density model.Density, row model.Row, counted bool) func(theta model.Position) float64 {
 	density.Set(row)
 	reach := reachStep * math.Round(math.Log(row.Total())/reachStep)
-	return func(theta float64) float64 {
+	return func(theta model.Position) float64 {
 		logTotal, ofReach := density.Given(theta)
 		if row.Total() == 1 {
 			return -logTotal
@@ -36,6 +37,18 @@ func conditional(density model.Density, row model.Row, counted bool) func(theta 
 			return height - math.Log(curvature)/2
 		}
 		return height + math.Log(max(2*math.Pi*curvature, 1))/2 // P(k) is at most 1
+	}
+}
+
+// onFirstAxis returns a likelihood such as conditional's, as a function of θ's first coordinate. In
+// the plane the second is integrated out, given the sum of its slopes, as a standard normal that
+// is the same whatever the covariates.
+func onFirstAxis(logLikelihood func(model.Position) float64, inPlane bool, slopeSum float64) func(float64) float64 {
+	sections := &lattice.Plane{Flat: !inPlane}
+	return func(theta float64) float64 {
+		return sections.Cut(func(t model.Position) float64 {
+			return logLikelihood(t) + t.Y*(slopeSum-t.Y/2)
+		}, theta).LogIntegral()
 	}
 }
 

@@ -18,11 +18,11 @@ func checkConditional(t *testing.T, w *simulate.World, row model.Row, tolerance 
 	t.Helper()
 	slopeSum := 0.0
 	for i, j := range row.Accounts {
-		slopeSum += float64(row.Count(i)) * w.Truth.Slope(int(j))
+		slopeSum += float64(row.Count(i)) * w.Truth.Slope(int(j)).X
 	}
 	shared := conditional(w.Family.Tabulate([]model.Draw{w.Truth})(), row, w.Family.Counted())
 	for theta := -2.0; theta <= 2; theta += 0.5 {
-		got := shared(theta) + theta*slopeSum - shared(0)
+		got := shared(model.Position{X: theta}) + theta*slopeSum - shared(model.Position{})
 		testkit.Near(t, fmt.Sprint(row, " at ", theta), got, want(theta)-want(0), tolerance)
 	}
 }
@@ -43,9 +43,9 @@ func TestTheLikelihoodOfFollowsIsConditionalOnTheirNumber(t *testing.T) {
 			const beta = 0.3 // any will do
 			logs := make([]float64, len(sets))
 			for i, set := range sets {
-				logs[i] = w.Family.LogJoint(&w.Truth, rowOf(set), theta, beta)
+				logs[i] = w.Family.LogJoint(&w.Truth, rowOf(set), model.Position{X: theta}, beta)
 			}
-			return w.Family.LogJoint(&w.Truth, row, theta, beta) - floats.LogSumExp(logs)
+			return w.Family.LogJoint(&w.Truth, row, model.Position{X: theta}, beta) - floats.LogSumExp(logs)
 		})
 	}
 }
@@ -58,7 +58,8 @@ func TestTheLikelihoodOfCountsHasAFlatPriorOnInterest(t *testing.T) {
 		checkConditional(t, w, row, 0.02, func(theta float64) float64 {
 			var logs []float64
 			for beta := -20.0; beta < 20; beta += 0.05 {
-				logs = append(logs, w.Family.LogJoint(&w.Truth, row, theta, beta)-w.Truth.LogPrior(theta, beta))
+				at := model.Position{X: theta}
+				logs = append(logs, w.Family.LogJoint(&w.Truth, row, at, beta)-w.Truth.LogPrior(at, beta))
 			}
 			return floats.LogSumExp(logs)
 		})

@@ -97,11 +97,16 @@ func expect(t *testing.T, what string, got Estimate, want, largestSE float64) {
 
 func TestGroupsAreDescribedWherePeopleAreNotNormal(t *testing.T) {
 	testkit.SkipIfShort(t)
-	for name, p := range map[string]panel.Panel{"follows": awkward.Draw(60_000, 1), "counts": counted.Draw(5000, 1)} {
+	inPlane := usual
+	inPlane.InPlane = true
+	for name, p := range map[string]panel.Panel{
+		"follows": awkward.Draw(60_000, 1), "counts": counted.Draw(5000, 1), "plane": inPlane.Draw(10_000, 1),
+	} {
 		l := NewLikelihoods(p.Fit(p.Truth), p.Follows)
 		largestSE := 4 / math.Sqrt(float64(p.Follows.Len()))
 		for _, inB := range []float64{0, 1} {
-			g, what := describe(t, l, p, inB, func(*model.Draw) float64 { return 0.3 }), fmt.Sprint(name, ", group ", inB)
+			g := describe(t, l, p, inB, func(*model.Draw) float64 { return 0.3 })
+			what := fmt.Sprint(name, ", group ", inB)
 			_, theta := membersOf(p, inB)
 			right := floats.Count(func(x float64) bool { return x > 0.3 }, theta)
 			expect(t, what+": mean", g.Mean, stat.Mean(theta, nil), largestSE)

@@ -21,7 +21,7 @@ type Likelihoods struct {
 	// Estimates are made under the reference, and then moved to each of the draws.
 	reference model.Draw
 	draws     []model.Draw
-	// slopeShifts has a row for each account: its slope in each draw, less the reference's.
+	// slopeShifts has a row for each account: its slope on the first axis in each draw, less the reference's.
 	slopeShifts *mat.Dense
 	cells       []cell
 	cellOf      []int32
@@ -49,13 +49,17 @@ func NewLikelihoods(fit *model.Fit, follows *model.Follows) *Likelihoods {
 	}
 	l.slopeShifts = mat.NewDense(len(fit.Accounts), len(l.draws), nil)
 	l.slopeShifts.Apply(func(j, d int, _ float64) float64 {
-		return l.draws[d].Slope(j) - l.reference.Slope(j)
+		return l.draws[d].Slope(j).X - l.reference.Slope(j).X
 	}, l.slopeShifts)
 
-	ofReference := fit.Family.Tabulate([]model.Draw{l.reference})
-	var ofDraws []func() model.Density // Given reads only a table's first draw
+	ofReference := view{fit.Family.Tabulate([]model.Draw{l.reference}), model.SameGauge}
+	var ofDraws []view // Given reads only a table's first draw
+	lines, weights := l.reference.Lines(), follows.Weights()
 	for d := range l.draws {
-		ofDraws = append(ofDraws, fit.Family.Tabulate(l.draws[d:d+1]))
+		ofDraws = append(ofDraws, view{fit.Family.Tabulate(l.draws[d : d+1]), model.SameGauge})
+		if fit.InPlane() {
+			ofDraws[d].gauge = model.GaugeOf(l.draws[d].Lines(), lines, weights)
+		}
 	}
 	var cohorts []cohort.Cohort
 	cohorts, l.cellOf = cohort.Sort(fit.Family, follows, l.reference)
@@ -63,20 +67,32 @@ func NewLikelihoods(fit *model.Fit, follows *model.Follows) *Likelihoods {
 		l.cells = append(l.cells, make([]cell, len(c.Cells))...)
 	}
 	for _, c := range cohorts {
-		curves := l.curvesOf(c.Row, ofReference, ofDraws)
-		for _, member := range c.Cells {
-			l.cells[member.Number] = cell{curves, member.SlopeSum}
+		for _, part := range c.BySecondAxis() {
+			curves := l.curvesOf(part, ofReference, ofDraws)
+			for _, member := range part.Cells {
+				l.cells[member.Number] = cell{curves, member.SlopeSum.X}
+			}
 		}
 	}
 	return l
 }
 
-func (l *Likelihoods) curvesOf(
-	row model.Row, ofReference func() model.Density, ofDraws []func() model.Density,
-) *cohortCurves {
-	c := &cohortCurves{total: row.Total()}
-	c.ofReference = sync.OnceValue(func() *curve { return curveOf(conditional(ofReference(), row, l.counted)) })
-	changeTo := func(d int) *curve { return c.ofReference().smoothChangeTo(conditional(ofDraws[d](), row, l.counted)) }
+// view is the model under one draw.
+type view struct {
+	newDensity func() model.Density
+	// gauge carries a sum of slopes on the second axis from the reference to the draw.
+	gauge model.Gauge
+}
+
+func (l *Likelihoods) curvesOf(part cohort.Cohort, ofReference view, ofDraws []view) *cohortCurves {
+	c := &cohortCurves{total: part.Row.Total()}
+	typical := model.Divide(part.Cells[len(part.Cells)/2].SlopeSum, c.total)
+	under := func(v view) func(float64) float64 {
+		_, slope := v.gauge.FromReference(0, typical)
+		return onFirstAxis(conditional(v.newDensity(), part.Row, l.counted), l.reference.InPlane(), c.total*slope.Y)
+	}
+	c.ofReference = sync.OnceValue(func() *curve { return curveOf(under(ofReference)) })
+	changeTo := func(d int) *curve { return c.ofReference().smoothChangeTo(under(ofDraws[d])) }
 	c.changeTo = changeTo
 	if l.counted { // cohorts are then nearly as many as users, and too many to keep for every draw
 		return c

@@ -10,11 +10,8 @@ import (
 	"github.com/perch/perch/model/population"
 )
 
-// phiNodes are the positions at which an account's chances are tabulated.
-var phiNodes = lattice.Spanning(-8, 8, 0.25)
-
 // cell says how some users would take an account at each of phiNodes, with α = 0. Over their
-// posterior its odds, exp(β − γ(θ − φ)²), are taken to be log-normal with their true mean and
+// posterior its odds, exp(β − γ|θ − φ|²), are taken to be log-normal with their true mean and
 // variance. That is exact where follows are rare, and where the posterior is narrow.
 type cell struct {
 	users int
@@ -22,18 +19,31 @@ type cell struct {
 	logMean, sd []float32
 }
 
-func newCell(posterior population.Cell, gamma float64) cell {
-	c := cell{users: posterior.Users}
-	once, twice := make([]float64, len(posterior.Theta)), make([]float64, len(posterior.Theta))
-	for node := range phiNodes.Len() {
-		for i, theta := range posterior.Theta {
-			gap := theta - phiNodes.Node(node)
-			once[i] = posterior.Once[i] - gamma*gap*gap
-			twice[i] = posterior.Twice[i] - 2*gamma*gap*gap
+// newCell sums over the posterior along the second axis, and then along the first.
+func newCell(posterior population.Cell, nodes phiNodes, gamma float64) cell {
+	c := cell{posterior.Users, make([]float32, 0, nodes.len()), make([]float32, 0, nodes.len())}
+	sections := posterior.Sections
+	once, twice := make([]float64, len(sections)), make([]float64, len(sections))
+	var terms []float64
+	// logSum returns log Σ exp(logs[i] − weight · gap(i)²).
+	logSum := func(logs []float64, weight float64, gap func(i int) float64) float64 {
+		terms = terms[:0]
+		for i, log := range logs {
+			terms = append(terms, log-weight*gap(i)*gap(i))
 		}
-		logMean := floats.LogSumExp(once)
-		c.logMean = append(c.logMean, float32(logMean))
-		c.sd = append(c.sd, float32(math.Sqrt(max(floats.LogSumExp(twice)-2*logMean, 0))))
+		return floats.LogSumExp(terms)
+	}
+	for row := range nodes.second.Len() {
+		for i, s := range sections {
+			gap := func(node int) float64 { return s.Theta2.Node(node) - nodes.second.Node(row) }
+			once[i], twice[i] = logSum(s.Once, gamma, gap), logSum(s.Twice, 2*gamma, gap)
+		}
+		for column := range nodes.first.Len() {
+			gap := func(i int) float64 { return sections[i].Theta - nodes.first.Node(column) }
+			logMean := logSum(once, gamma, gap)
+			c.logMean = append(c.logMean, float32(logMean))
+			c.sd = append(c.sd, float32(math.Sqrt(max(logSum(twice, 2*gamma, gap)-2*logMean, 0))))
+		}
 	}
 	return c
 }

@@ -1,11 +1,13 @@
 package placement
 
 import (
+	"cmp"
 	"math/rand/v2"
 
 	"github.com/zeebo/xxh3"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/floats/scalar"
+	"gonum.org/v1/gonum/spatial/r2"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/perch/perch/model"
@@ -38,8 +40,21 @@ func newSampler(base *model.Fit, reference model.Draw, follows *model.Follows, s
 	return s
 }
 
-func (s *sampler) noiseOf(name []byte) []float64 {
-	return s.noise[xxh3.HashSeed(name, s.seed)%stretches:][:len(s.gauges)]
+func (s *sampler) noiseOf(name []byte, axis uint64) []float64 {
+	return s.noise[xxh3.HashSeed(name, s.seed+axis<<32)%stretches:][:len(s.gauges)]
+}
+
+// errorsOf returns an account's error on an axis in each draw, with mean 0 and the given sd.
+func (s *sampler) errorsOf(followers []int32, axis uint64, sd float64) []float64 {
+	z := make([]float64, len(s.gauges))
+	for _, user := range followers {
+		floats.Add(z, s.noiseOf(s.users.Bytes(int(user)), axis))
+	}
+	mean, spread := stat.PopMeanStdDev(z, nil)
+	for d := range z {
+		z[d] = sd * (z[d] - mean) / cmp.Or(spread, 1) // a fit may have one draw
+	}
+	return z
 }
 
 // draw sets account j of every draw.
@@ -50,23 +65,20 @@ func (s *sampler) noiseOf(name []byte) []float64 {
 // of an error for each follower, and accounts err together as far as they share followers.
 func (s *sampler) draw(draws []model.Draw, j int, name string, followers []int32, posterior normal) {
 	const decimals = 4 // far finer than any sd here, and a third of the bytes
-	z := make([]float64, len(draws))
-	for _, user := range followers {
-		floats.Add(z, s.noiseOf(s.users.Bytes(int(user))))
+	first, second := s.errorsOf(followers, 0, posterior.sdPhi.X), []float64(nil)
+	if draws[0].InPlane() {
+		second = s.errorsOf(followers, 1, posterior.sdPhi.Y)
 	}
-	mean, sd := stat.PopMeanStdDev(z, nil)
-	own := s.noiseOf([]byte("account " + name))
+	own := s.noiseOf([]byte("account "+name), 0)
 	for d := range draws {
-		phi := posterior.phi
-		if sd > 0 { // a fit may have one draw
-			phi += posterior.sdPhi * (z[d] - mean) / sd
-		}
-		size := posterior.size + posterior.tilt*(phi-posterior.phi) + posterior.sdSize*own[d]
-		intercept, slope := s.gauges[d].FromReference(posterior.alpha(size, phi)-s.gamma*phi*phi, 2*s.gamma*phi)
+		size, phi := posterior.at(own[d], model.PositionAt(first, second, d))
+		intercept := posterior.alpha(size, phi) - model.Bend(s.gamma, phi)
+		intercept, slope := s.gauges[d].FromReference(intercept, r2.Scale(2*s.gamma, phi))
 
 		draw := &draws[d]
-		phi = slope / (2 * draw.Gamma)
-		draw.Phi[j] = scalar.Round(phi, decimals)
-		draw.Alpha[j] = scalar.Round(intercept-draw.MuBeta+draw.Gamma*phi*phi, decimals)
+		draw.SetLine(j, intercept-draw.MuBeta, slope)
+		phi = draw.Position(j)
+		draw.SetPosition(j, model.Position{X: scalar.Round(phi.X, decimals), Y: scalar.Round(phi.Y, decimals)})
+		draw.Alpha[j] = scalar.Round(draw.Alpha[j], decimals)
 	}
 }

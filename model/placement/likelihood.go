@@ -5,10 +5,8 @@ import (
 	"slices"
 
 	"github.com/sourcegraph/conc/iter"
-	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/optimize"
+	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/perch/perch/internal/lattice"
 	"github.com/perch/perch/model"
@@ -19,40 +17,55 @@ import (
 // Those two are nearly independent and normal, where α and φ lie on a curved ridge.
 type likelihood struct {
 	saturation
+	nodes phiNodes
 	cells []cell
-	// logOdds is log Σ mean odds at each of phiNodes.
+	// logOdds is log Σ mean odds at each of the nodes.
 	logOdds []float64
 	// logCost is log(−Σ log(1 − P)) − λ, over all users, by node of φ and then of λ.
 	logCost   [][]float64
 	sizeNodes lattice.Window
 
-	meanPhi, sdPhi float64
+	// The prior of φ, on each axis.
+	meanPhi, sdPhi r2.Vec
+	axes           int
 }
 
 func newLikelihood(family model.Family, reference model.Draw, cells []cell, workers int) *likelihood {
-	l := &likelihood{saturation: newSaturation(family, &reference), cells: cells}
+	// The sums over users take at most so many cells. Those of the cost are taken at each
+	// size as well, so that they can afford fewer where the nodes are many.
+	const mostCells, mostCosts = 20_000, 1_300_000
+	l := &likelihood{
+		saturation: newSaturation(family, &reference), nodes: nodesFor(family), cells: cells, axes: family.Dimensions(),
+	}
 	l.meanPhi, l.sdPhi = priorOfPhi(reference)
-	users, weights := weigh(cells)
+	users, weights := weigh(cells, mostCells)
+	_, fewer := weigh(cells, min(mostCosts/l.nodes.len(), mostCells))
 	const saturated = 10 // how far λ may pass the log of all users, where nearly all follow
 	l.sizeNodes = lattice.Spanning(-1, math.Log(users)+saturated, 0.5)
-	l.logOdds, l.logCost = make([]float64, phiNodes.Len()), make([][]float64, phiNodes.Len())
+	l.logOdds, l.logCost = make([]float64, l.nodes.len()), make([][]float64, l.nodes.len())
 	iter.Iterator[[]float64]{MaxGoroutines: workers}.ForEachIdx(l.logCost, func(node int, logCost *[]float64) {
-		terms := make([]float64, len(weights))
-		for i, w := range weights {
-			terms[i] = math.Log(w.users) + float64(cells[w.cell].logMean[node])
-		}
-		l.logOdds[node] = floats.LogSumExp(terms)
+		l.logOdds[node] = l.sumOdds(weights, node)
+		missed := l.logOdds[node] - l.sumOdds(fewer, node) // the fewer cells' error, which the cost shares
 		for i := range l.sizeNodes.Len() {
 			size, cost := l.sizeNodes.Node(i), 0.0
-			for _, w := range weights {
+			for _, w := range fewer {
 				c := &cells[w.cell]
 				logMean := size - l.logOdds[node] + float64(c.logMean[node])
 				cost += w.users * model.Softplus(l.logit(logMean, float64(c.sd[node])))
 			}
-			*logCost = append(*logCost, math.Log(cost)-size)
+			*logCost = append(*logCost, math.Log(cost)+missed-size)
 		}
 	})
 	return l
+}
+
+// sumOdds returns log Σ mean odds at a node.
+func (l *likelihood) sumOdds(weights []weight, node int) float64 {
+	terms := make([]float64, len(weights))
+	for i, w := range weights {
+		terms[i] = math.Log(w.users) + float64(l.cells[w.cell].logMean[node])
+	}
+	return floats.LogSumExp(terms)
 }
 
 // weight is how many users a cell stands for.
@@ -63,9 +76,8 @@ type weight struct {
 
 // weigh returns the number of users, and cells that stand for them all. Of very many
 // cells it takes a systematic sample, in which each large one stands for itself.
-func weigh(cells []cell) (users float64, weights []weight) {
-	const most = 20_000
-	stride, owed := math.Ceil(float64(len(cells))/most), 0.0
+func weigh(cells []cell, most int) (users float64, weights []weight) {
+	stride, owed := math.Ceil(float64(len(cells))/float64(most)), 0.0
 	for i, c := range cells {
 		n := float64(c.users)
 		users += n
@@ -82,57 +94,27 @@ func weigh(cells []cell) (users float64, weights []weight) {
 }
 
 // alpha returns the popularity of an account of some size and position.
-func (l *likelihood) alpha(size, phi float64) float64 {
-	first, s := phiNodes.Cubic(phi)
-	return size - lattice.Apply(s, l.logOdds[first:])
+func (l *likelihood) alpha(size float64, phi model.Position) float64 {
+	s := l.nodes.stencil(phi)
+	return size - interpolate(&s, l.logOdds)
 }
 
 // logLikelihood takes the cells of an account's followers.
-func (l *likelihood) logLikelihood(size, phi float64, followers []weight) (sum float64) {
-	alpha := l.alpha(size, phi)
-	first, s := phiNodes.Cubic(phi)
+func (l *likelihood) logLikelihood(size float64, phi model.Position, followers []weight) (sum float64) {
+	alpha, s := l.alpha(size, phi), l.nodes.stencil(phi)
 	for _, w := range followers {
 		c := &l.cells[w.cell]
-		sum += w.users * l.logit(alpha+lattice.Apply(s, c.logMean[first:]), lattice.Apply(s, c.sd[first:]))
+		sum += w.users * l.logit(alpha+interpolate(&s, c.logMean), interpolate(&s, c.sd))
 	}
-	var logCost [4]float64
 	firstSize, ofSize := l.sizeNodes.Cubic(size)
-	for i := range logCost {
-		logCost[i] = lattice.Apply(ofSize, l.logCost[first+i][firstSize:])
-	}
-	return sum - math.Exp(size+lattice.Apply(s, logCost[:]))
-}
-
-// normal approximates an account's posterior.
-type normal struct {
-	phi, sdPhi float64
-	// Given φ, the size has the mean size + tilt · (φ − phi), and the sd sdSize.
-	size, tilt, sdSize float64
-	alpha              func(size, phi float64) float64
-}
-
-// approximate returns the normal at the mode of an account's posterior. The prior on its
-// size is wide, since small accounts are less popular than any that was fitted.
-func (l *likelihood) approximate(users, cellOf []int32) normal {
-	const sdOfSize = 3
-	followers, n := tally(users, cellOf), float64(len(users))
-	cost := func(x []float64) float64 {
-		size, phi := x[0], x[1]
-		ofSize, ofPhi := (size-math.Log(n))/sdOfSize, (phi-l.meanPhi)/l.sdPhi
-		return (ofSize*ofSize+ofPhi*ofPhi)/2 - l.logLikelihood(size, phi, followers)
-	}
-	settings := &optimize.Settings{Converger: &optimize.FunctionConverge{Absolute: 1e-3, Iterations: 8}}
-	// The tables are flat beyond their ends, so the cost is finite and a search cannot fail.
-	mode, _ := optimize.Minimize(optimize.Problem{Func: cost}, []float64{math.Log(n), l.meanPhi}, settings,
-		&optimize.NelderMead{SimplexSize: 0.5})
-
-	// Differences of about one sd see past the corners of the tables.
-	precision := mat.NewSymDense(2, nil)
-	fd.Hessian(precision, cost, mode.X, &fd.Settings{Formula: fd.Central, Step: max(0.5/math.Sqrt(n), 0.01)})
-	ofSize := max(precision.At(0, 0), 1.0/(sdOfSize*sdOfSize))
-	tilt := -precision.At(0, 1) / ofSize
-	ofPhi := max(precision.At(1, 1)-ofSize*tilt*tilt, 1/(l.sdPhi*l.sdPhi))
-	return normal{mode.X[1], 1 / math.Sqrt(ofPhi), mode.X[0], tilt, 1 / math.Sqrt(ofSize), l.alpha}
+	logCost := s.over(func(node int) float64 {
+		var row [4]float64
+		for i := range row {
+			row[i] = lattice.Apply(ofSize, l.logCost[node+i][firstSize:])
+		}
+		return lattice.Apply(s.first, row[:])
+	})
+	return sum - math.Exp(size+logCost)
 }
 
 // tally counts some users by their cells.

@@ -13,11 +13,9 @@ package placement
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/sourcegraph/conc/iter"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/model/population"
@@ -61,7 +59,7 @@ func Place(
 	reference := referenceOf(base)
 	ofBase := follows.SelectAccounts(base.Names())
 	cells, cellOf, err := population.Posteriors(ctx, base.Family, reference, ofBase, workers,
-		func(c population.Cell) cell { return newCell(c, reference.Gamma) })
+		func(c population.Cell) cell { return newCell(c, nodesFor(base.Family), reference.Gamma) })
 	if err != nil {
 		return nil, err
 	}
@@ -70,9 +68,7 @@ func Place(
 
 	out := &model.Fit{Family: fit.Family, Provenance: fit.Provenance, Accounts: slices.Clone(fit.Accounts)}
 	for _, draw := range fit.Draws {
-		draw.Alpha = slices.Concat(draw.Alpha, make([]float64, len(accounts)))
-		draw.Phi = slices.Concat(draw.Phi, make([]float64, len(accounts)))
-		out.Draws = append(out.Draws, draw)
+		out.Draws = append(out.Draws, draw.WithRoom(len(accounts)))
 	}
 	for _, account := range accounts {
 		account.Placed = true
@@ -91,8 +87,6 @@ func Place(
 // referenceOf returns a typical draw, with a prior that suits every user.
 func referenceOf(fit *model.Fit) model.Draw {
 	reference := model.MeanDraw(fit.Draws)
-	reference.MuTheta = fit.Summarise(func(d *model.Draw) float64 { return d.MuTheta }).Mean
-	reference.SigmaTheta = fit.Summarise(func(d *model.Draw) float64 { return d.SigmaTheta }).Mean
 	if fit.Scale != model.AllUsers { // its own prior on interest describes heavy followers alone
 		reference = model.WideInterest.Apply([]model.Draw{reference}, fit.Scale)[0]
 	}
@@ -110,11 +104,4 @@ func followersOf(f *model.Follows, names []string, cellOf []int32) [][]int32 {
 		}
 	}
 	return followers
-}
-
-// priorOfPhi returns the fitted accounts' mean and sd, which is not let be very narrow.
-func priorOfPhi(reference model.Draw) (mean, sd float64) {
-	const narrowest = 0.5
-	mean, sd = stat.PopMeanStdDev(reference.Phi, nil)
-	return mean, math.Max(sd, narrowest)
 }

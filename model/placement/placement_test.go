@@ -65,7 +65,7 @@ func bruteForce(d model.Draw, f *model.Follows, j uint32, points [][2]float64) [
 			theta, beta := (person[0]-d.MuTheta)/d.SigmaTheta, (person[1]-d.MuBeta)/d.SigmaBeta
 			posterior[i] = math.Exp(-(theta*theta + beta*beta) / 2)
 			for k := range d.Phi {
-				eta := d.Predictor(k, person[0], person[1])
+				eta := d.Predictor(k, model.Position{X: person[0]}, person[1])
 				if !slices.Contains(list, uint32(k)) {
 					eta = -eta
 				}
@@ -180,4 +180,22 @@ func TestACliqueDoesNotMakeItselfCertain(t *testing.T) {
 			return nil
 		})
 	testkit.Must(t, err)
+}
+
+func TestPlacedIntervalsHoldTheTruthInThePlane(t *testing.T) {
+	testkit.SkipIfShort(t)
+	const fitted = 40
+	w, base := world(simulate.Population{
+		Users: 3000, Accounts: 340, MeanFollows: 15, InterestSD: 1, InPlane: true, Seed: 1,
+	}, fitted)
+	var first, second []float64 // the errors, in sds
+	for _, got := range placeAll(t, base, w.Follows, 2).Estimates(model.Limits{})[fitted:] {
+		truth := w.Truth.Position(slices.Index(w.Follows.Accounts, got.Account))
+		first, second = append(first, (got.Phi-truth.X)/got.PhiSD), append(second, (got.Phi2-truth.Y)/got.Phi2SD)
+	}
+	for axis, z := range [][]float64{first, second} {
+		mean, sd := stat.MeanStdDev(z, nil)
+		testkit.Near(t, fmt.Sprint("the mean error on axis ", axis+1), mean, 0, 0.25)
+		testkit.Near(t, fmt.Sprint("the errors' sd on axis ", axis+1), sd, 1, 0.15)
+	}
 }

@@ -5,13 +5,15 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/perch/perch/internal/lattice"
+	"github.com/perch/perch/model"
 	"github.com/perch/perch/model/cohort"
 	"github.com/perch/perch/model/reach"
 )
 
-// expansion is a function of the six numbers, to second order at one point.
+// expansion is a function of the numbers, to second order at one point.
 type expansion struct {
 	value    float64
 	gradient parameters
@@ -36,26 +38,27 @@ func (e *expansion) addOuter(weight float64, x *parameters) {
 
 // likelihood is a user's at the position t, as model.Density's Given. Their reach is
 // c + log U(t).
-type likelihood func(t float64) (logTotal float64, ofReach func(reach float64) float64)
+type likelihood func(t model.Position) (logTotal float64, ofReach func(reach float64) float64)
 
 // integral integrates the users of one cohort out: first the reach at each t, which
 // they share, then t for each cell.
 type integral struct {
-	x          parameters
+	prior
 	likelihood likelihood
 	follows    float64
 	// withOdds says to find each node's logOdds.
 	withOdds bool
 	// nodes holds every t that has been reached, and order lists them as they came.
-	nodes map[float64]*node
+	nodes map[model.Position]*node
 	order []*node
 
-	overT, overReach lattice.Locator
+	overT     lattice.Plane
+	overReach lattice.Locator
 }
 
 // node holds the integral over the reach at one t.
 type node struct {
-	t float64
+	t model.Position
 	// logMass is the log of the integral of likelihood times prior.
 	logMass float64
 	// z[n] is the posterior mean of the nth power of the standardised interest.
@@ -68,41 +71,50 @@ type node struct {
 	users float64
 }
 
-func newIntegral(x parameters, l likelihood, follows float64) *integral {
-	return &integral{x: x, likelihood: l, follows: follows, nodes: map[float64]*node{}}
+func newIntegral(p prior, l likelihood, follows float64) *integral {
+	return &integral{
+		prior: p, likelihood: l, follows: follows, nodes: map[model.Position]*node{},
+		overT: lattice.Plane{Flat: p.axes == 1},
+	}
 }
 
 // logMarginal returns the cells' log likelihood, up to a constant. Only the prior p
-// depends on the six numbers, so with expectations over a user's posterior the
+// depends on the numbers, so with expectations over a user's posterior the
 // gradient is E[p′/p], and the Hessian E[p″/p] − E[p′/p] E[p′/p]ᵀ (Louis 1982,
 // Journal of the Royal Statistical Society B 44(2), 226–233).
 func (in *integral) logMarginal(cells []cohort.Cell) (sum expansion) {
 	for _, cell := range cells {
 		users := float64(cell.Users)
-		window := in.locate(cell)
-		logSum := floats.LogSumExp(in.overT.Logs)
+		in.locate(cell)
 		var score parameters
-		for i, log := range in.overT.Logs {
-			n, share := in.node(window.Node(i)), math.Exp(log-logSum)
-			n.users += users * share
-			floats.AddScaled(score[:], share, n.score[:])
+		for section, ofSection := range in.overT.Sections() {
+			for t, log := range section.Nodes() {
+				n, share := in.node(t), math.Exp(ofSection+log)
+				n.users += users * share
+				floats.AddScaled(score[:], share, n.score[:])
+			}
 		}
-		sum.add(users, expansion{value: logSum + math.Log(window.Step), gradient: score})
+		sum.add(users, expansion{value: in.overT.LogIntegral(), gradient: score})
 		sum.addOuter(-users, &score)
 	}
 	for _, n := range in.order {
-		in.addCurvature(&sum, n)
+		if n.users > 0 {
+			in.addCurvature(&sum, n)
+		}
 	}
 	return sum
 }
 
-// locate leaves a cell's log posterior of t in overT, and returns its nodes.
-func (in *integral) locate(c cohort.Cell) lattice.Window {
-	window, _ := in.overT.Locate(func(t float64) float64 { return in.node(t).logMass + t*c.SlopeSum }, reach.ThetaScan)
-	return window
+// locate leaves a cell's log posterior of t in overT.
+func (in *integral) locate(c cohort.Cell) {
+	start := reach.PlaneStart
+	if in.overT.Flat {
+		start = reach.ThetaScan
+	}
+	in.overT.Locate(func(t model.Position) float64 { return in.node(t).logMass + r2.Dot(t, c.SlopeSum) }, start)
 }
 
-func (in *integral) node(t float64) *node {
+func (in *integral) node(t model.Position) *node {
 	n := in.nodes[t]
 	if n == nil {
 		n = in.integrateReach(t)
@@ -112,11 +124,9 @@ func (in *integral) node(t float64) *node {
 	return n
 }
 
-func (in *integral) integrateReach(t float64) *node {
-	x := &in.x
+func (in *integral) integrateReach(t model.Position) *node {
 	logTotal, logLikelihood := in.likelihood(t)
-	mean := logTotal + x[interestMean] + x[tilt]*t - math.Exp(x[logBend])*t*t
-	sd := math.Exp(x[logInterestSD])
+	mean, sd := in.meanReach(t, logTotal), in.sd
 	window, _ := in.overReach.Locate(func(s float64) float64 {
 		z := (s - mean) / sd
 		return logLikelihood(s) - z*z/2
@@ -131,16 +141,11 @@ func (in *integral) integrateReach(t float64) *node {
 		}
 	}
 	if in.withOdds {
-		n.logOdds = in.logOdds(mean - x[interestMean])
+		n.logOdds = in.logOdds(mean - in.parameters[interestMean])
 	}
-	w, perMean := in.standardise(t)
-	n.logMass = top + math.Log(n.z[0]*window.Step) - w*w/2 - x[logPositionSD] - x[logInterestSD]
+	n.logMass = top + math.Log(n.z[0]*window.Step)
 	floats.Scale(1/n.z[0], n.z[:])
-
-	floats.ScaleTo(n.score[:], n.z[1], perMean[:])
-	n.score[positionMean] = w / math.Exp(x[logPositionSD])
-	n.score[logPositionSD] = w*w - 1
-	n.score[logInterestSD] = n.z[2] - 1
+	in.finish(n)
 	return n
 }
 
@@ -155,37 +160,4 @@ func (in *integral) logOdds(origin float64) (logMeans [2]float64) {
 		logMeans[power] = floats.LogSumExp(terms) - floats.LogSumExp(logs.Logs)
 	}
 	return logMeans
-}
-
-// standardise returns (t − m)/v, and the gradient of c's prior mean at t over σ_b.
-func (in *integral) standardise(t float64) (w float64, perMean parameters) {
-	x := &in.x
-	sd := math.Exp(x[logInterestSD])
-	perMean[interestMean] = 1 / sd
-	perMean[tilt] = t / sd
-	perMean[logBend] = -math.Exp(x[logBend]) * t * t / sd
-	return (t - x[positionMean]) / math.Exp(x[logPositionSD]), perMean
-}
-
-// addCurvature adds E[p″/p] for the users at a node. That is the score's outer
-// product, its covariance given t, and the second derivatives of log p.
-func (in *integral) addCurvature(sum *expansion, n *node) {
-	if n.users == 0 {
-		return
-	}
-	add := func(i, j int, value float64) { sum.hessian[i*dimension+j] += n.users * value }
-	w, perMean := in.standardise(n.t)
-	v, z := math.Exp(in.x[logPositionSD]), &n.z
-	sum.addOuter(n.users, &n.score)
-
-	add(positionMean, positionMean, -1/(v*v))
-	add(positionMean, logPositionSD, -2*w/v)
-	add(logPositionSD, logPositionSD, -2*w*w)
-
-	sum.addOuter(n.users*(z[2]-z[1]*z[1]-1), &perMean)
-	add(logBend, logBend, n.score[logBend])
-	for i := interestMean; i <= logBend; i++ {
-		add(i, logInterestSD, perMean[i]*(z[3]-z[1]*z[2]-2*z[1]))
-	}
-	add(logInterestSD, logInterestSD, z[4]-z[2]*z[2]-2*z[2])
 }

@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"github.com/sourcegraph/conc/iter"
-	"gonum.org/v1/gonum/floats"
 
+	"github.com/perch/perch/internal/lattice"
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/model/cohort"
 )
@@ -14,8 +14,14 @@ import (
 // Cell holds users who have the same posterior, or nearly.
 type Cell struct {
 	Users int
-	// Theta holds the nodes of their posterior.
-	Theta []float64
+	// Sections holds their posterior at each node of the first axis.
+	Sections []Section
+}
+
+// Section holds the nodes of a posterior that share their first coordinate: one, on a line.
+type Section struct {
+	Theta  float64
+	Theta2 lattice.Window
 	// At each node, Once is the log of its probability times E[exp(β) | θ], and Twice that
 	// with exp(2β).
 	Once, Twice []float64
@@ -29,10 +35,10 @@ func Posteriors[T any](
 ) (cells []T, cellOf []int32, err error) {
 	cohorts, cellOf := cohort.Sort(family, follows, draw)
 	p := &posterior{newDensity: family.Tabulate([]model.Draw{draw})}
-	x := parameters{
-		positionMean: draw.MuTheta, logPositionSD: math.Log(draw.SigmaTheta), interestMean: draw.MuBeta,
-		logBend: math.Log(draw.Gamma), logInterestSD: math.Log(draw.SigmaBeta),
-	}
+	users := newPrior(parameters{
+		positionMean: draw.MuTheta, positionMean2: draw.MuTheta2, logPositionSD: math.Log(draw.SigmaTheta),
+		interestMean: draw.MuBeta, logBend: math.Log(draw.Gamma), logInterestSD: math.Log(draw.SigmaBeta),
+	}, family.Dimensions())
 	for _, c := range cohorts {
 		cells = append(cells, make([]T, len(c.Cells))...)
 	}
@@ -40,7 +46,7 @@ func Posteriors[T any](
 		if ctx.Err() != nil {
 			return
 		}
-		in := newIntegral(x, p.likelihood(c.Row), c.Row.Total())
+		in := newIntegral(users, p.likelihood(c.Row), c.Row.Total())
 		in.withOdds = true
 		for _, cell := range c.Cells {
 			cells[cell.Number] = summarise(in.posterior(cell))
@@ -50,13 +56,16 @@ func Posteriors[T any](
 }
 
 func (in *integral) posterior(c cohort.Cell) Cell {
-	out, window := Cell{Users: c.Users}, in.locate(c)
-	logSum := floats.LogSumExp(in.overT.Logs)
-	for i, log := range in.overT.Logs {
-		n := in.node(window.Node(i))
-		out.Theta = append(out.Theta, n.t)
-		out.Once = append(out.Once, log-logSum+n.logOdds[0])
-		out.Twice = append(out.Twice, log-logSum+n.logOdds[1])
+	in.locate(c)
+	out := Cell{Users: c.Users}
+	for section, ofSection := range in.overT.Sections() {
+		s := Section{Theta: section.X, Theta2: section.Window}
+		for t, log := range section.Nodes() {
+			n := in.node(t)
+			s.Once = append(s.Once, ofSection+log+n.logOdds[0])
+			s.Twice = append(s.Twice, ofSection+log+n.logOdds[1])
+		}
+		out.Sections = append(out.Sections, s)
 	}
 	return out
 }

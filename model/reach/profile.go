@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/perch/perch/internal/lattice"
 )
@@ -77,9 +78,12 @@ func (r *Reader) Integrate(l Likelihood) *Profile {
 		variance := p.BetaSquared[d]/r.batch.Mass[d] - mean*mean
 		p.Beta[d] = draw.MuBeta + peak + mean - l.meanReach[d]
 		p.BetaSquared[d] = variance + p.Beta[d]*p.Beta[d]
-		z := (l.theta - draw.MuTheta) / draw.SigmaTheta
+		z := (l.theta.X - draw.MuTheta) / draw.SigmaTheta
 		p.LogG[d] = r.batch.LogIntegral(d) - l.Picks*l.logTotal[d] -
 			z*z/2 - math.Log(2*math.Pi*draw.SigmaBeta*draw.SigmaTheta)
+		if draw.InPlane() {
+			p.LogG[d] += distuv.Normal{Mu: draw.MuTheta2, Sigma: draw.SigmaTheta}.LogProb(l.theta.Y)
+		}
 	}
 	return p
 }

@@ -6,6 +6,8 @@
 //	U(θ) = Σ_j exp(a_j + b_j θ)      u_j(θ) = exp(a_j + b_j θ) / U(θ)
 //	s = β − γθ² + log U(θ)           A(θ, s) = Σ_j log(1 + u_j(θ) eˢ)
 //
+// In the plane, θ and the slopes are vectors, and their products are dot products.
+//
 // The odds of following j are u_j eˢ. So s, the reach, is the log of a user's total
 // odds, and A, the cost, is minus the log of their chance of following nothing. Both
 // are computed with no interpolation, at the lattice nodes that some user needs, for
@@ -26,17 +28,18 @@ import (
 // table holds U and A for a set of draws.
 type table struct {
 	draws []model.Draw
-	// intercept and slope hold one account's vector after another.
-	intercept, slope []float64
+	// intercept and the slopes hold one account's vector after another. slope2, that of
+	// the second axis, is nil on a line.
+	intercept, slope, slope2 []float64
 	// precision is that of β's prior.
 	precision    []float64
 	everyAccount []uint32
-	columns      lattice.Memo[Column]
+	columns      lattice.PlaneMemo[Column]
 }
 
 // Column holds the table at one θ.
 type Column struct {
-	theta     float64
+	theta     model.Position
 	logTotal  []float64 // log U(θ)
 	meanReach []float64 // the s at which β = μ_β
 	cost      lattice.Memo[[]float64]
@@ -50,7 +53,10 @@ func newTable(draws []model.Draw) *table {
 		t.everyAccount = append(t.everyAccount, uint32(j))
 		for d := range draws {
 			t.intercept = append(t.intercept, draws[d].Intercept(j))
-			t.slope = append(t.slope, draws[d].Slope(j))
+			t.slope = append(t.slope, draws[d].Slope(j).X)
+			if draws[d].InPlane() {
+				t.slope2 = append(t.slope2, draws[d].Slope(j).Y)
+			}
 		}
 	}
 	for _, draw := range draws {
@@ -80,11 +86,13 @@ func newReader(t *table) *Reader {
 	return &Reader{table: t, shares: make([]float64, len(t.slope)), sharesAt: make([]*Column, len(t.everyAccount))}
 }
 
-// odds returns exp(a_j + b_j θ − shift), in the place of account j's shares.
-func (r *Reader) odds(j uint32, theta float64, shift []float64) []float64 {
+// logOdds returns a_j + b_j θ, in the place of account j's shares.
+func (r *Reader) logOdds(j uint32, theta model.Position) []float64 {
 	u := r.account(r.shares, j)
-	floats.AddScaledTo(u, r.account(r.intercept, j), theta, r.account(r.slope, j))
-	vec.ExpDiff(u, u, shift)
+	floats.AddScaledTo(u, r.account(r.intercept, j), theta.X, r.account(r.slope, j))
+	if r.slope2 != nil {
+		floats.AddScaled(u, theta.Y, r.account(r.slope2, j))
+	}
 	r.sharesAt[j] = nil
 	return u
 }
@@ -92,40 +100,52 @@ func (r *Reader) odds(j uint32, theta float64, shift []float64) []float64 {
 // share returns u_j(θ).
 func (r *Reader) share(j uint32, c *Column) []float64 {
 	if r.sharesAt[j] != c {
-		r.odds(j, c.theta, c.logTotal)
+		u := r.logOdds(j, c.theta)
+		vec.ExpDiff(u, u, c.logTotal)
 		r.sharesAt[j] = c
 	}
 	return r.account(r.shares, j)
 }
 
 // Column returns the table at θ.
-func (r *Reader) Column(theta float64) *Column {
+func (r *Reader) Column(theta model.Position) *Column {
 	if c := r.columns.Load(theta); c != nil {
 		return c
 	}
-	// The sum is taken relative to its largest term, lest it overflow.
-	n := len(r.draws)
-	top := slices.Repeat([]float64{math.Inf(-1)}, n)
+	c := &Column{theta: theta, meanReach: make([]float64, len(r.draws))}
+	if r.isSingle() {
+		c.logTotal = []float64{r.singleLogTotal(theta)}
+	} else {
+		c.logTotal = r.logTotals(theta)
+		if len(r.everyAccount) > manyAccounts {
+			c.tail = r.newTail(c)
+		}
+	}
+	for d, draw := range r.draws {
+		c.meanReach[d] = draw.MuBeta - model.Bend(draw.Gamma, theta) + c.logTotal[d]
+	}
+	return r.columns.Store(theta, c)
+}
+
+// logTotals returns log U(θ). The sum is taken relative to its largest term, lest it overflow.
+func (r *Reader) logTotals(theta model.Position) []float64 {
+	top, totals := slices.Repeat([]float64{math.Inf(-1)}, len(r.draws)), make([]float64, len(r.draws))
 	for _, j := range r.everyAccount {
-		slope := r.account(r.slope, j)
-		for d, intercept := range r.account(r.intercept, j) {
-			if x := intercept + theta*slope[d]; x > top[d] {
+		for d, x := range r.logOdds(j, theta) {
+			if x > top[d] {
 				top[d] = x
 			}
 		}
 	}
-	c := &Column{theta: theta, logTotal: make([]float64, n), meanReach: make([]float64, n)}
 	for _, j := range r.everyAccount {
-		floats.Add(c.logTotal, r.odds(j, theta, top))
+		u := r.account(r.shares, j)
+		vec.ExpDiff(u, u, top)
+		floats.Add(totals, u)
 	}
-	for d, draw := range r.draws {
-		c.logTotal[d] = top[d] + math.Log(c.logTotal[d])
-		c.meanReach[d] = draw.MuBeta - draw.Gamma*theta*theta + c.logTotal[d]
+	for d, total := range totals {
+		totals[d] = top[d] + math.Log(total)
 	}
-	if len(r.everyAccount) > manyAccounts {
-		c.tail = r.newTail(c)
-	}
-	return r.columns.Store(theta, c)
+	return totals
 }
 
 // Cost returns A(θ, s), for the column at θ. The caller must not change it.
@@ -149,6 +169,10 @@ func (r *Reader) AddCost(dst []float64, weight float64, accounts []uint32, c *Co
 	odds, factors := math.Exp(reach), len(r.everyAccount)
 	if odds > vec.ExpLimit {
 		factors = max(1, int(vec.ExpLimit/model.Softplus(reach)))
+	}
+	if r.isSingle() {
+		dst[0] += weight * r.singleCost(accounts, c, odds, factors)
+		return
 	}
 	r.product = vec.Resize(r.product, len(dst))
 	for some := range slices.Chunk(accounts, factors) {

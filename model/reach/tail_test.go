@@ -19,7 +19,7 @@ func TestTheCostOfVeryManyAccountsIsTheirSum(t *testing.T) {
 	}
 	r := newReader(newTable(draws))
 	for _, theta := range []float64{-3, 0, 1.5} {
-		c := r.Column(theta)
+		c := r.Column(model.Position{X: theta})
 		if len(c.tail.others) > manyAccounts {
 			t.Errorf("at %g the tail leaves %d accounts", theta, len(c.tail.others))
 		}
@@ -27,7 +27,7 @@ func TestTheCostOfVeryManyAccountsIsTheirSum(t *testing.T) {
 			for d, got := range r.Cost(c, reach) {
 				want := 0.0
 				for j := range draws[d].Phi {
-					want += model.Softplus(draws[d].Intercept(j) + theta*draws[d].Slope(j) - c.logTotal[d] + reach)
+					want += model.Softplus(draws[d].Intercept(j) + theta*draws[d].Slope(j).X - c.logTotal[d] + reach)
 				}
 				if math.Abs(got/want-1) > 2e-6 {
 					t.Errorf("A(%g, %g) = %g, want %g", theta, reach, got, want)

@@ -10,15 +10,21 @@ import (
 // ThetaScan is where peaks in θ are looked for: six prior sds either way.
 var ThetaScan = lattice.Spanning(-6, 6, 0.5)
 
+// PlaneStart is where a peak in the plane is climbed from. A scan would cost a section at
+// each of its nodes.
+var PlaneStart = lattice.Spanning(0, 0, 0.5)
+
 // Tables serves any number of goroutines, each through its own User.
 type Tables struct{ all, pilot *table }
 
-// NewTables returns empty tables for the draws, which fill as they are read.
-func NewTables(draws []model.Draw) Tables { return Tables{newTable(draws), newTable(draws[:1])} }
+// NewTables returns empty tables, which fill as they are read. The pilot is like the draws.
+func NewTables(draws []model.Draw, pilot model.Draw) Tables {
+	return Tables{newTable(draws), newTable([]model.Draw{pilot})}
+}
 
 // User is the part of a model.Density that is the same in every family.
 type User struct {
-	// All reads every draw, and Pilot the first alone. Pilot finds the few nodes that a
+	// All reads every draw, and Pilot just one. Pilot finds the few nodes that a
 	// user needs, at a hundredth of the cost of searching with all.
 	All, Pilot *Reader
 	// SlopeSum is Σ y_j b_j, over the user's counts y.
@@ -36,10 +42,17 @@ func (t Tables) NewUser() User {
 func (u *User) Draws() int { return len(u.SlopeSum) }
 
 // SumSlopes sets SlopeSum.
-func (u *User) SumSlopes(row model.Row) {
-	clear(u.SlopeSum)
+func (u *User) SumSlopes(row model.Row) { u.All.SumSlopes(u.SlopeSum, nil, row) }
+
+// SumSlopes sets first and second to Σ y_j b_j on the two axes. second is nil on a line.
+func (r *Reader) SumSlopes(first, second []float64, row model.Row) {
+	clear(first)
+	clear(second)
 	for i, j := range row.Accounts {
-		floats.AddScaled(u.SlopeSum, float64(row.Count(i)), u.All.account(u.All.slope, j))
+		floats.AddScaled(first, float64(row.Count(i)), r.account(r.slope, j))
+		if second != nil {
+			floats.AddScaled(second, float64(row.Count(i)), r.account(r.slope2, j))
+		}
 	}
 }
 

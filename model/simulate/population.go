@@ -28,7 +28,9 @@ type Population struct {
 	Polarisation float64
 	// Dispersion, if not 0, makes negative binomial counts in place of follows.
 	Dispersion float64
-	Seed       uint64
+	// InPlane gives users and accounts a second axis. It makes follows, not counts.
+	InPlane bool
+	Seed    uint64
 }
 
 // InterestShape names a distribution of β.
@@ -56,11 +58,14 @@ func (s InterestShape) draw(rng *rand.Rand) float64 {
 	}
 }
 
-// drawPosition returns a variate with mean 0 and sd 1.
-func (p Population) drawPosition(rng *rand.Rand) float64 {
-	if p.Polarisation == 0 {
-		return rng.NormFloat64()
+// drawPosition returns a variate with mean 0 and sd 1 on each axis.
+func (p Population) drawPosition(rng *rand.Rand) (theta model.Position) {
+	if p.Polarisation != 0 {
+		theta.X = float64(2*rng.IntN(2)-1) * p.Polarisation
 	}
-	camp := float64(2*rng.IntN(2) - 1)
-	return camp*p.Polarisation + math.Sqrt(1-p.Polarisation*p.Polarisation)*rng.NormFloat64()
+	theta.X += math.Sqrt(1-p.Polarisation*p.Polarisation) * rng.NormFloat64()
+	if p.InPlane {
+		theta.Y = rng.NormFloat64()
+	}
+	return theta
 }

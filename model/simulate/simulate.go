@@ -3,7 +3,6 @@ package simulate
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/model/counts"
 	"github.com/perch/perch/model/distance"
+	"github.com/perch/perch/model/plane"
 )
 
 // World is a simulated network with the values that generated it.
@@ -24,6 +24,8 @@ type World struct {
 	Parties     []string
 	Truth       model.Draw
 	Theta, Beta []float64
+	// Theta2 is nil on a line.
+	Theta2 []float64
 }
 
 // New draws accounts, then users until p.Users of them follow something.
@@ -34,8 +36,11 @@ func New(p Population) *World {
 	if p.Dispersion > 0 {
 		w.Family = counts.Family{}
 	}
+	if p.InPlane {
+		w.Family = plane.Family{}
+	}
 	if p.Like == nil {
-		p.Like = drawAccounts(p.Accounts, cmp.Or(p.PopularitySD, 1), rng)
+		p.Like = p.drawAccounts(rng)
 	}
 	w.setAccounts(p)
 
@@ -54,39 +59,38 @@ func New(p Population) *World {
 		id[0] = 'u'
 		f.Users.Append(id)
 		f.Starts = append(f.Starts, uint32(len(f.Edges)))
-		w.Theta = append(w.Theta, theta)
+		w.Theta = append(w.Theta, theta.X)
+		if p.InPlane {
+			w.Theta2 = append(w.Theta2, theta.Y)
+		}
 		w.Beta = append(w.Beta, beta)
 	}
 	return w
 }
 
 // Standardise restates the truth in the mean and sd of the users who follow something.
-// It changes no probability.
+// In the plane the unit is the root of the axes' mean variance. It changes no probability.
 func (w *World) Standardise() {
-	zero, unit := stat.PopMeanStdDev(w.Theta, nil)
-	unit = cmp.Or(unit, 1) // a lone user has no spread
-	for _, positions := range [][]float64{w.Theta, w.Truth.Phi} {
-		floats.AddConst(-zero, positions)
-		floats.Scale(1/unit, positions)
+	var zero model.Position
+	var variance float64
+	zero.X, variance = stat.PopMeanVariance(w.Theta, nil)
+	if w.Truth.InPlane() {
+		var second float64
+		zero.Y, second = stat.PopMeanVariance(w.Theta2, nil)
+		variance = (variance + second) / 2
 	}
+	unit := cmp.Or(math.Sqrt(variance), 1) // a lone user has no spread
+	restate := func(zero float64, axis ...[]float64) {
+		for _, coordinates := range axis {
+			floats.AddConst(-zero, coordinates)
+			floats.Scale(1/unit, coordinates)
+		}
+	}
+	restate(zero.X, w.Theta, w.Truth.Phi)
+	restate(zero.Y, w.Theta2, w.Truth.Phi2)
 	w.Truth.Gamma *= unit * unit
-	w.Truth.MuTheta, w.Truth.SigmaTheta = -zero/unit, 1/unit
-}
-
-// drawAccounts places two parties either side of zero.
-func drawAccounts(n int, popularitySD float64, rng *rand.Rand) []model.AccountEstimate {
-	accounts := make([]model.AccountEstimate, n)
-	for j := range accounts {
-		accounts[j].Alpha = popularitySD * rng.NormFloat64()
-	}
-	slices.SortFunc(accounts, byPopularity)
-	for j := range accounts {
-		a := &accounts[j]
-		a.Account = fmt.Sprintf("account%0*d", len(strconv.Itoa(n)), j+1)
-		a.Party = []string{"D", "R"}[j%2]
-		a.Phi = float64(j%2*2-1) + 0.45*rng.NormFloat64()
-	}
-	return accounts
+	w.Truth.SetMeanTheta(model.Divide(zero, -unit))
+	w.Truth.SigmaTheta = 1 / unit
 }
 
 func byPopularity(a, b model.AccountEstimate) int { return cmp.Compare(b.Alpha, a.Alpha) }
@@ -95,13 +99,18 @@ func byPopularity(a, b model.AccountEstimate) int { return cmp.Compare(b.Alpha, 
 func (w *World) setAccounts(p Population) {
 	t := &w.Truth
 	*t = model.Draw{Gamma: 0.9, SigmaBeta: p.InterestSD, SigmaTheta: 1, Dispersion: p.Dispersion}
-	odds := 0.0 // Σ_j E_θ exp(α_j − γ(θ − φ_j)²)
+	odds := 0.0 // Σ_j E_θ exp(α_j − γ|θ − φ_j|²)
 	for _, a := range slices.SortedStableFunc(slices.Values(p.Like), byPopularity) {
 		t.Alpha = append(t.Alpha, a.Alpha)
 		t.Phi = append(t.Phi, a.Phi)
 		w.Parties = append(w.Parties, a.Party)
 		w.Follows.Accounts = append(w.Follows.Accounts, a.Account)
-		odds += math.Exp(a.Alpha-t.Gamma*a.Phi*a.Phi/(1+2*t.Gamma)) / math.Sqrt(1+2*t.Gamma)
+		if p.InPlane {
+			t.Phi2 = append(t.Phi2, a.Phi2)
+		}
+		spread := 1 + 2*t.Gamma
+		bend := model.Bend(t.Gamma, t.Position(len(t.Phi)-1))
+		odds += math.Exp(a.Alpha-bend/spread) / math.Pow(math.Sqrt(spread), float64(w.Family.Dimensions()))
 	}
 	t.MuBeta = math.Log(p.MeanFollows/odds) - t.SigmaBeta*t.SigmaBeta/2
 }

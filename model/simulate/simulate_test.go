@@ -6,14 +6,16 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/perch/perch/model"
 )
 
 func TestStandardisingAWorldChangesNoLogOdds(t *testing.T) {
 	w := New(Population{Users: 500, Accounts: 4, MeanFollows: 1, InterestSD: 1, Polarisation: 0.9})
-	before := w.Truth.Predictor(3, w.Theta[7], w.Beta[7])
+	before := w.Truth.Predictor(3, model.Position{X: w.Theta[7]}, w.Beta[7])
 	w.Standardise()
 	mean, sd := stat.PopMeanStdDev(w.Theta, nil)
-	change := w.Truth.Predictor(3, w.Theta[7], w.Beta[7]) - before
+	change := w.Truth.Predictor(3, model.Position{X: w.Theta[7]}, w.Beta[7]) - before
 	if math.Abs(mean)+math.Abs(sd-1)+math.Abs(change) > 1e-10 {
 		t.Errorf("the users have mean %g and sd %g, and the log odds changed by %g", mean, sd, change)
 	}

@@ -64,6 +64,9 @@ func (in Input) AccountTable() accounts.Table {
 type Anchors struct {
 	Left  []string `json:"left"`
 	Right []string `json:"right"`
+	// Bottom and Top orient any second axis.
+	Bottom []string `json:"bottom,omitempty"`
+	Top    []string `json:"top,omitempty"`
 }
 
 // Sample says who enters stage one.
@@ -107,6 +110,8 @@ type Scale struct {
 	Accounts string `json:"accounts"`
 	// Placed is the most accounts that are placed on the scale.
 	Placed int `json:"placed"`
+	// Dimensions is the number of axes.
+	Dimensions int `json:"dimensions"`
 }
 
 // The words of scale.accounts.
@@ -158,6 +163,9 @@ type Executor struct {
 	slurm.Resources
 }
 
+// The default programs, on a line and in the plane.
+const defaultModel, planeModel = "marginal", "plane"
+
 // Default returns the settings of a job that sets nothing.
 func Default() *Config {
 	cache, err := os.UserCacheDir()
@@ -168,10 +176,10 @@ func Default() *Config {
 		Seed:   1,
 		Sample: Sample{Users: 10_000, MinFollows: 11, MinFollowers: 20, Accounts: 300},
 		Stage1: Stage1{
-			Model: "marginal", Algorithm: stageone.HMC, Chains: 2, Draws: 500, Retries: 2,
+			Model: defaultModel, Algorithm: stageone.HMC, Chains: 2, Draws: 500, Retries: 2,
 			MaxRhat: 1.03, MinESS: 400, MaxDivergent: 0.01, Enforce: true, Sampler: map[string]string{},
 		},
-		Scale:    Scale{Users: model.AllUsers, Accounts: AllAccounts, Placed: 30_000},
+		Scale:    Scale{Users: model.AllUsers, Accounts: AllAccounts, Placed: 30_000, Dimensions: 1},
 		Stage2:   Stage2{mh.DefaultSettings.Method, mh.DefaultSettings.Draws, mh.DefaultSettings.InterestPrior, false},
 		Output:   Output{Dir: "results", Format: table.CSVFormat},
 		Executor: Executor{Kind: Local, Shards: 4, Resources: slurm.Resources{CPUs: 2}},

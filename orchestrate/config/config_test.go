@@ -25,7 +25,7 @@ func TestValuesAreKeptAsTyped(t *testing.T) {
 		"stage1:\r\n  sampler: {stepsize: 1e-5}\r\nexecutor.time: 1:30:00\r\noutput:\r\n", Flags{})
 	testkit.Must(t, err)
 	got := []any{c.Anchors, c.Sample.Users, c.Seed, c.Stage1.Sampler["stepsize"], c.Executor.Time}
-	anchors := Anchors{[]string{"Smith, John"}, []string{"0123", "NO", "1e3", "SenX"}}
+	anchors := Anchors{Left: []string{"Smith, John"}, Right: []string{"0123", "NO", "1e3", "SenX"}}
 	want := []any{anchors, 10000, uint32(10), "0.00001", "1:30:00"}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -98,7 +98,7 @@ func TestAVariableThatNamesASectionIsRefused(t *testing.T) {
 // Keys find their fields by name, which the compiler cannot check.
 func TestEveryKeyReachesTheFieldOfItsName(t *testing.T) {
 	candidates := []string{
-		"/x.stan", "200", "3", "0", "0.5", "false", "latin1", "laplace", "static", "dense_e", "sample", "quadrature",
+		"/x.stan", "200", "3", "2", "0", "0.5", "false", "latin1", "laplace", "static", "dense_e", "sample", "quadrature",
 		"stage-one", "parquet", "slurm", "--qos=long",
 	}
 	for key := range parsers {
@@ -149,7 +149,7 @@ func TestEveryKeyIsInTheManualAndTheExamplesLoad(t *testing.T) {
 			t.Errorf("docs/job-file.md lacks %s", key)
 		}
 	}
-	for _, name := range []string{"barbera-2015.yaml", "as-published.yaml", "slurm.yaml"} {
+	for _, name := range []string{"barbera-2015.yaml", "as-published.yaml", "slurm.yaml", "multi-party.yaml"} {
 		_, err := Load(t.Context(), testkit.Root("examples", name), Flags{})
 		testkit.Must(t, err)
 	}

@@ -32,10 +32,12 @@ var parsers = map[string]parser{
 	"input.object":         text,
 	"input.encoding":       encoding,
 
-	"anchors.left":  list,
-	"anchors.right": list,
-	"seed":          whole(0, math.MaxUint32),
-	"workers":       whole(0, 4096),
+	"anchors.left":   list,
+	"anchors.right":  list,
+	"anchors.bottom": list,
+	"anchors.top":    list,
+	"seed":           whole(0, math.MaxUint32),
+	"workers":        whole(0, 4096),
 
 	"sample.users":         whole(FewestUsers, math.MaxInt32),
 	"sample.min_follows":   whole(0, math.MaxInt32),
@@ -73,9 +75,10 @@ var parsers = map[string]parser{
 	"stage1.sampler.term_buffer":     whole(1, 1_000_000),
 	"stage1.sampler.window":          whole(1, 1_000_000),
 
-	"scale.users":    oneOf(model.AllUsers, model.SampledUsers),
-	"scale.accounts": accountRule,
-	"scale.placed":   whole(0, 1_000_000),
+	"scale.users":      oneOf(model.AllUsers, model.SampledUsers),
+	"scale.accounts":   accountRule,
+	"scale.dimensions": whole(1, 2),
+	"scale.placed":     whole(0, 1_000_000),
 
 	"stage2.method":         oneOf(mh.Metropolis, mh.Quadrature, mh.RandomWalk),
 	"stage2.draws":          whole(1, 10_000),

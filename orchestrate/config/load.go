@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/viper"
 
 	"github.com/perch/perch/internal/fault"
+	"github.com/perch/perch/model"
 )
 
 // Flags are what the command line says of a job.
@@ -41,6 +42,9 @@ func Load(ctx context.Context, file string, flags Flags) (*Config, error) {
 	}
 	if err := c.check(); err != nil {
 		return nil, err
+	}
+	if c.Scale.Dimensions == 2 && c.Stage1.Model == defaultModel {
+		c.Stage1.Model = planeModel
 	}
 	var err error
 	c.CmdStan.Cache, err = filepath.Abs(c.CmdStan.Cache)
@@ -111,4 +115,19 @@ func (c *Config) check() error {
 		return fault.Inputf("stage1.sampler.int_time needs stage1.sampler.engine: static")
 	}
 	return nil
+}
+
+// CheckDimensions refuses anchors, or a program's family, for another number of axes than the job's.
+func (c *Config) CheckDimensions(family model.Family) error {
+	switch {
+	case c.Scale.Dimensions == 1 && len(c.Anchors.Bottom)+len(c.Anchors.Top) > 0:
+		return fault.Inputf("anchors.bottom and anchors.top orient a second axis; " +
+			"set scale.dimensions: 2, or remove them")
+	case family.Dimensions() == c.Scale.Dimensions:
+		return nil
+	case c.Scale.Dimensions == 1:
+		return fault.Inputf("stage1.model: %s has two dimensions; set scale.dimensions: 2", c.Stage1.Model)
+	}
+	return fault.Inputf("scale.dimensions is 2, but stage1.model: %s has one dimension; leave stage1.model out, "+
+		"or start a variant from \"perch models export %s\"", c.Stage1.Model, planeModel)
 }

@@ -40,7 +40,7 @@ func Candidates(f *model.Follows, directory *accounts.Directory, cfg *config.Con
 	if len(anchors.Left)+len(anchors.Right) == 0 {
 		anchors = r.commonAnchors(f.Accounts)
 	}
-	names := slices.Concat(anchors.Left, anchors.Right)
+	names := slices.Concat(anchors.Left, anchors.Right, cfg.Anchors.Bottom, cfg.Anchors.Top)
 	for _, anchor := range names {
 		matches, isName := r.match(anchor)
 		share := max(min(perParty, cfg.Sample.Accounts/len(names)), 1)

@@ -13,7 +13,6 @@ import (
 	"github.com/perch/perch/io/accounts"
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/orchestrate/config"
-	"github.com/perch/perch/stan/stageone"
 )
 
 // Anchors orient the scale.
@@ -21,7 +20,7 @@ type Anchors struct {
 	// Anchors are those that were used: the job's, or else the common party labels.
 	config.Anchors
 	// Sides has one for each fitted account.
-	Sides    stageone.Anchors
+	Sides    model.PlaneAnchors
 	Warnings model.Warnings
 }
 
@@ -33,70 +32,89 @@ func (s Sample) FindAnchors(named config.Anchors, directory *accounts.Directory,
 		return Anchors{}, err
 	}
 	if len(named.Left)+len(named.Right) == 0 {
-		named = r.commonAnchors(fitted)
+		common := r.commonAnchors(fitted)
+		named.Left, named.Right = common.Left, common.Right
 	}
-	a := Anchors{Anchors: named, Sides: make(stageone.Anchors, len(fitted))}
-	byName := make([]bool, len(fitted)) // an account's own name outranks its party
-	for _, group := range []struct {
-		key     string
-		anchors []string
-		side    stageone.Side
-	}{{"anchors.left", named.Left, stageone.Left}, {"anchors.right", named.Right, stageone.Right}} {
-		for _, anchor := range group.anchors {
-			matches, isName := r.match(anchor)
-			if len(matches) == 0 {
-				return a, fault.Inputf("%s: %q is no account in the follows, and no party of one; %s",
-					group.key, anchor, r.advice())
-			}
-			for _, twin := range s.Twins {
-				matches[twin.Of] = matches[twin.Of] || isName && matches[twin.Name]
-			}
-			for j, account := range fitted {
-				if !matches[account] || byName[j] && !isName {
-					continue
-				}
-				if a.Sides[j] == -group.side && byName[j] == isName {
-					return a, fault.Inputf("%s: %q is also in anchors.left; keep it on one side", group.key, anchor)
-				}
-				a.Sides[j], byName[j] = group.side, isName
-			}
-		}
-		if len(group.anchors) > 0 && !slices.Contains(a.Sides, group.side) {
-			return a, fault.Inputf("%s: no account of %s has enough sampled followers to be fitted; "+
-				"lower sample.min_followers, or choose other anchors", group.key, strings.Join(group.anchors, ", "))
-		}
+	first, err := s.sides(r, end{"anchors.left", named.Left}, end{"anchors.right", named.Right})
+	if err != nil {
+		return Anchors{}, err
 	}
+	second, err := s.sides(r, end{"anchors.bottom", named.Bottom}, end{"anchors.top", named.Top})
+	if err != nil {
+		return Anchors{}, err
+	}
+	a := Anchors{Anchors: named, Sides: model.PlaneAnchors{First: first, Second: second}}
 	switch {
 	case len(named.Left)+len(named.Right) == 0:
 		a.Warnings.Addf(model.WeakAnchors, "There are no anchors, so the sign of the scale is arbitrary: "+
 			"%s was put left of the average account. Set anchors.left and anchors.right.", fitted[0])
-	case !a.Sides.TwoSided():
+	case !first.TwoSided():
 		a.Warnings.Addf(model.WeakAnchors, "The anchors are all on one side, so the other accounts stood in "+
 			"for the other. Name anchors on both.")
 	}
-	if party := r.sharedParty(a.Sides, fitted); party != "" {
+	if party := r.sharedParty(first, fitted); party != "" {
 		a.Warnings.Addf(model.WeakAnchors, "The anchors on both sides are of one party, %s, so the scale may be "+
 			"mirrored, or measure differences within that party. Name anchors of opposing parties.", party)
 	}
 	return a, nil
 }
 
+// end is the anchors at one end of an axis, with their key in the job.
+type end struct {
+	key     string
+	anchors []string
+}
+
+// sides gives each of the sample's accounts its side on one axis.
+func (s Sample) sides(r roster, low, high end) (model.Anchors, error) {
+	sides := make(model.Anchors, len(s.Accounts))
+	byName := make([]bool, len(s.Accounts)) // an account's own name outranks its party
+	for i, e := range []end{low, high} {
+		side := []model.Side{model.Left, model.Right}[i]
+		for _, anchor := range e.anchors {
+			matches, isName := r.match(anchor)
+			if len(matches) == 0 {
+				return nil, fault.Inputf("%s: %q is no account in the follows, and no party of one; %s",
+					e.key, anchor, r.advice())
+			}
+			for _, twin := range s.Twins {
+				matches[twin.Of] = matches[twin.Of] || isName && matches[twin.Name]
+			}
+			for j, account := range s.Accounts {
+				if !matches[account] || byName[j] && !isName {
+					continue
+				}
+				if sides[j] == -side && byName[j] == isName {
+					return nil, fault.Inputf("%s: %q is also in %s; keep it on one side", e.key, anchor, low.key)
+				}
+				sides[j], byName[j] = side, isName
+			}
+		}
+		if len(e.anchors) > 0 && !slices.Contains(sides, side) {
+			return nil, fault.Inputf("%s: no account of %s has enough sampled followers to be fitted; "+
+				"lower sample.min_followers, or choose other anchors", e.key, strings.Join(e.anchors, ", "))
+		}
+	}
+	return sides, nil
+}
+
 // Check warns if the accounts' positions do not bear the anchors out.
 func (a Anchors) Check(phi []float64) (w model.Warnings) {
 	// Anchors that are closer than this, in sds of the accounts, are not of opposing camps.
 	const leastGap = 0.75
-	if !a.Sides.TwoSided() {
+	sides := a.Sides.First
+	if !sides.TwoSided() {
 		return nil
 	}
-	bySide := map[stageone.Side][]float64{}
-	for j, side := range a.Sides {
+	bySide := map[model.Side][]float64{}
+	for j, side := range sides {
 		bySide[side] = append(bySide[side], phi[j])
 	}
-	left, right := stat.Mean(bySide[stageone.Left], nil), stat.Mean(bySide[stageone.Right], nil)
+	left, right := stat.Mean(bySide[model.Left], nil), stat.Mean(bySide[model.Right], nil)
 	mean, sd := stat.MeanStdDev(phi, nil)
 	oneSide := left > max(mean, 0) || right < min(mean, 0)
-	switch separation := a.Sides.Separation(phi); {
-	case separation < stageone.GoodSeparation:
+	switch separation := sides.Separation(phi); {
+	case separation < model.GoodSeparation:
 		w.Addf(model.WeakAnchors, "The anchors do not separate: a left anchor lies left of a right one in only "+
 			"%.0f%% of pairs, so the scale may measure something other than left and right. "+
 			"Check the anchors, and the accounts at its ends.", 100*separation)
@@ -131,12 +149,12 @@ func (r roster) checkParties(named config.Anchors, fitted []string) error {
 }
 
 // sharedParty returns the party that is on both sides and is all of one side, or "".
-func (r roster) sharedParty(sides stageone.Anchors, fitted []string) string {
-	parties := map[stageone.Side]map[string]bool{stageone.Left: {}, stageone.Unknown: {}, stageone.Right: {}}
+func (r roster) sharedParty(sides model.Anchors, fitted []string) string {
+	parties := map[model.Side]map[string]bool{model.Left: {}, model.Unknown: {}, model.Right: {}}
 	for j, side := range sides {
 		parties[side][r.party(fitted[j])] = true
 	}
-	left, right := parties[stageone.Left], parties[stageone.Right]
+	left, right := parties[model.Left], parties[model.Right]
 	for party := range left {
 		if right[party] && min(len(left), len(right)) == 1 {
 			return party

@@ -67,7 +67,7 @@ func addStageTwo(s *plain.Lines, two *runfolder.StageTwo) {
 	s.Add("Stage two", "%d users scored by %s, %.1f%% of the file's", scored, two.Method, percent)
 	for _, status := range slices.Sorted(maps.Keys(two.Statuses)) {
 		if status != model.OK {
-			s.Add("", "%d users have the status %s", two.Statuses[status], status)
+			s.Add("", "%s with the status %s", plain.Count(two.Statuses[status], "user"), status)
 		}
 	}
 }

@@ -16,7 +16,6 @@ import (
 
 	"github.com/perch/perch/internal/fault"
 	"github.com/perch/perch/model"
-	"github.com/perch/perch/model/distance"
 	"github.com/perch/perch/model/distance/grid"
 	"github.com/perch/perch/stan"
 )
@@ -83,7 +82,7 @@ func (c *checker) checkMarginal(ctx context.Context) (string, error) {
 			if err != nil {
 				return "", err
 			}
-			gap += sign * (density - distance.LogLikelihood(c.follows[i], draw)[0])
+			gap += sign * (density - model.LogLikelihood(c.Family, c.follows[i], draw))
 		}
 		gaps = append(gaps, gap)
 	}
@@ -111,7 +110,7 @@ func (c *checker) checkJoint(ctx context.Context) (string, error) {
 					return "", err
 				}
 				for user := range follows.Len() {
-					density -= c.Family.LogJoint(&p.Draw, follows.Row(user), p.Theta[user], p.Beta[user])
+					density -= c.Family.LogJoint(&p.Draw, follows.Row(user), p.User(user), p.Beta[user])
 				}
 				gaps[i] += sign * density
 			}
@@ -176,9 +175,14 @@ func (c *checker) complete(ctx context.Context, near model.Draw, given stan.Valu
 	if err != nil {
 		return nil, err
 	}
-	sizes := map[string]int{"alpha": len(c.follows[0].Accounts), "phi": len(c.follows[0].Accounts)}
+	sizes := map[string]int{}
+	for _, name := range append(c.axes("phi"), "alpha") {
+		sizes[name] = len(c.follows[0].Accounts)
+	}
 	if !c.Marginal() {
-		sizes["theta"] = c.follows[0].Len()
+		for _, name := range c.axes("theta") {
+			sizes[name] = c.follows[0].Len()
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(sizes)) {
 		if got := len(table.At(0, name)); got != sizes[name] {

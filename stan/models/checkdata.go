@@ -13,11 +13,15 @@ func (c *checker) randomPoint() *Point {
 		return values
 	}
 	users, accounts := c.follows[0].Len(), len(c.follows[0].Accounts)
-	return &Point{model.Draw{
+	p := &Point{Draw: model.Draw{
 		Gamma: 0.4 + c.rng.Float64(), MuBeta: -2 * c.rng.Float64(), SigmaBeta: 0.5 + c.rng.Float64(),
 		Dispersion: 0.5 + c.rng.Float64(),
 		SigmaTheta: 1, Alpha: normals(accounts, 1), Phi: normals(accounts, 1.2),
-	}, normals(users, 1.5), normals(users, 1.5)}
+	}, Theta: normals(users, 1.5), Beta: normals(users, 1.5)}
+	if c.Family.Dimensions() == 2 {
+		p.Phi2, p.Theta2 = normals(accounts, 0.8), normals(users, 1.5)
+	}
+	return p
 }
 
 // randomFollows gives every user a follow, and every account a follower.

@@ -21,6 +21,7 @@ var Builtins = []Builtin{
 	{"joint", "the published model with every user a parameter; slow"},
 	{"party", "marginal, with phi pooled around a mean for each party"},
 	{"counts", "negative binomial counts, for retweets and shared links; joint"},
+	{"plane", "marginal, with theta and phi in two dimensions"},
 }
 
 // Lookup returns the built-in program of that name.

@@ -35,9 +35,13 @@ func variant(t *testing.T, nameOrPath string, extras models.Extras) (*models.Var
 // stanLogLik returns the compiled marginal program's log likelihood.
 func stanLogLik(t *testing.T, f *model.Follows, at model.Draw) float64 {
 	t.Helper()
-	v, err := variant(t, "marginal", models.Extras{})
+	name := "marginal"
+	if at.InPlane() {
+		name = "plane"
+	}
+	v, err := variant(t, name, models.Extras{})
 	testkit.Must(t, err)
-	call := stan.Call{Model: stankit.Compile(t, "marginal"), Dir: t.TempDir(), Name: "c", Data: "data.json"}
+	call := stan.Call{Model: stankit.Compile(t, name), Dir: t.TempDir(), Name: "c", Data: "data.json"}
 	testkit.Must(t, v.Data(f,
 		grid.Plan(f, at, grid.Margins{Shift: 0.3, Sharpening: 1})).Write(filepath.Join(call.Dir, call.Data)))
 	table, err := call.Complete(t.Context(), (&models.Point{Draw: at}).Values())
@@ -56,8 +60,21 @@ func TestTheMarginalDensityIsABruteForceSum(t *testing.T) {
 				world.Follows.Row(user)).LogEvidence[0]
 		}
 		testkit.Near(t, "Stan's log likelihood", stanLogLik(t, world.Follows, world.Truth), want, 1e-3)
-		testkit.Near(t, "stage two's", distance.LogLikelihood(world.Follows, world.Truth)[0], want, 1e-3)
+		testkit.Near(t, "stage two's", model.LogLikelihood(world.Family, world.Follows, world.Truth), want, 1e-3)
 	}
+}
+
+func TestTheDensityInThePlaneIsABruteForceSum(t *testing.T) {
+	world := simulate.New(simulate.Population{
+		Users: 12, Accounts: 7, MeanFollows: 3, InterestSD: 1, InPlane: true, Seed: 1,
+	})
+	want := 0.0
+	for user := range world.Follows.Len() {
+		row := world.Follows.Row(user)
+		want += testkit.BruteForceIn(testkit.WholePlane, world.Family, []model.Draw{world.Truth}, row).LogEvidence[0]
+	}
+	testkit.Near(t, "Stan's log likelihood", stanLogLik(t, world.Follows, world.Truth), want, 1e-3)
+	testkit.Near(t, "stage two's", model.LogLikelihood(world.Family, world.Follows, world.Truth), want, 1e-3)
 }
 
 // Users with hundreds of follows, one who follows everything, and a far-out camp.
@@ -72,8 +89,8 @@ func TestTheGridHoldsOnDenseData(t *testing.T) {
 	}
 	f.Users.AppendString("everything")
 	f.Starts = append(f.Starts, uint32(len(f.Edges)))
-	testkit.Near(t, "Stan's log likelihood", stanLogLik(t, f, world.Truth), distance.LogLikelihood(f, world.Truth)[0],
-		0.1)
+	want := model.LogLikelihood(world.Family, f, world.Truth)
+	testkit.Near(t, "Stan's log likelihood", stanLogLik(t, f, world.Truth), want, 0.1)
 }
 
 const outputs = "parameters { vector[K] alpha; vector[K] phi; vector[J] theta; vector[J] beta; real gamma; " +
@@ -126,7 +143,7 @@ func TestFaultsInAProgramAreFoundBeforeCompiling(t *testing.T) {
 // One careless line makes every matrix an array of structs, and a gradient several
 // times slower.
 func TestTheFastProgramsKeepStructOfArrays(t *testing.T) {
-	for _, name := range []string{"marginal", "party", "counts"} {
+	for _, name := range []string{"marginal", "party", "counts", "plane"} {
 		cmd := exec.CommandContext(t.Context(), stankit.CmdStan(t).Tool("stanc"),
 			"--O1", "--debug-mem-patterns", "--include-paths=.", "--o="+filepath.Join(t.TempDir(),
 				"m.hpp"), name+".stan")

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -16,31 +17,49 @@ const SmallestStartingSD = 0.3
 // Point is a value of every parameter, the users' included.
 type Point struct {
 	model.Draw
-	Theta, Beta []float64
+	// Theta2 is nil on a line.
+	Theta, Theta2, Beta []float64
 }
+
+// User returns user i's position.
+func (p *Point) User(i int) model.Position { return model.PositionAt(p.Theta, p.Theta2, i) }
 
 // Values names the point for Stan, under the published parameterisation and the
 // built-in one. A program takes the names that it declares.
 func (p *Point) Values() stan.Values {
-	intercept, slope := make([]float64, len(p.Phi)), make([]float64, len(p.Phi))
-	for j, phi := range p.Phi {
-		intercept[j], slope[j] = p.Alpha[j]+p.MuBeta-p.Gamma*phi*phi, p.Slope(j)
+	intercept, lines := make([]float64, len(p.Phi)), p.Lines()
+	for j := range intercept {
+		intercept[j] = p.Alpha[j] + p.MuBeta - model.Bend(p.Gamma, p.Position(j))
 	}
 	interest := slices.Clone(p.Beta)
 	floats.AddConst(-p.MuBeta, interest)
-	return stan.Values{
-		"alpha": p.Alpha, "phi": p.Phi, "intercept": intercept, "slope": slope,
+	values := stan.Values{
+		"alpha": p.Alpha, "phi": p.Phi, "intercept": intercept, "slope": lines.Slopes,
 		"theta": p.Theta, "beta": p.Beta, "interest": interest,
 		"gamma": p.Gamma, "mu_beta": p.MuBeta, "sigma_beta": p.SigmaBeta, "dispersion": p.Dispersion,
 		"mu_phi":      stat.Mean(p.Phi, nil),
 		"sigma_phi":   max(stat.StdDev(p.Phi, nil), SmallestStartingSD),
 		"sigma_alpha": max(stat.StdDev(p.Alpha, nil), SmallestStartingSD),
 	}
+	if p.InPlane() {
+		variance := func(phi []float64) float64 {
+			return max(stat.Variance(phi, nil), SmallestStartingSD*SmallestStartingSD)
+		}
+		maps.Copy(values, stan.Values{
+			"phi2": p.Phi2, "slope2": lines.Slopes2, "theta2": p.Theta2,
+			"phi_centre": []float64{stat.Mean(p.Phi, nil), stat.Mean(p.Phi2, nil)},
+			"phi_spread": [][]float64{{variance(p.Phi), 0}, {0, variance(p.Phi2)}},
+		})
+	}
+	return values
 }
 
 // DrawAt returns the shared parameters in a row of the program's output.
 func (v *Variant) DrawAt(t *stan.Table, row int) model.Draw {
 	d := model.Draw{SigmaTheta: 1, Alpha: t.At(row, "alpha"), Phi: t.At(row, "phi")}
+	if v.Family.Dimensions() == 2 {
+		d.Phi2 = t.At(row, "phi2")
+	}
 	for _, s := range v.scalars() {
 		*s.Of(&d) = t.At(row, s.Name)[0]
 	}
@@ -49,7 +68,10 @@ func (v *Variant) DrawAt(t *stan.Table, row int) model.Draw {
 
 // pointAt is DrawAt with the users' parameters, for a joint program.
 func (v *Variant) pointAt(t *stan.Table, row int) Point {
-	p := Point{v.DrawAt(t, row), t.At(row, "theta"), t.At(row, "beta")}
+	p := Point{Draw: v.DrawAt(t, row), Theta: t.At(row, "theta"), Beta: t.At(row, "beta")}
+	if p.InPlane() {
+		p.Theta2 = t.At(row, "theta2")
+	}
 	if len(p.Beta) == 0 {
 		p.Beta = slices.Clone(t.At(row, "interest"))
 		floats.AddConst(p.MuBeta, p.Beta)

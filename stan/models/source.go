@@ -30,7 +30,14 @@ type Source struct {
 	Main string
 }
 
-var includeLine = regexp.MustCompile(`(?m)^\s*#include\s+[<"]?([^\s<>"]+)`)
+var includeLine = regexp.MustCompile(`(?m)^\s*#include\s+[<"]?([^\s<>"]+)[>"]?`)
+
+func includesOf(text string) (names []string) {
+	for _, match := range includeLine.FindAllStringSubmatch(text, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
 
 // Open returns the built-in program of that name, or the program at that path.
 func Open(nameOrPath string) (*Source, error) {
@@ -53,9 +60,7 @@ func Open(nameOrPath string) (*Source, error) {
 				"or a .stan file, whose includes lie relative to it", err)
 		}
 		s.Files[name] = strings.TrimPrefix(string(text), "\ufeff")
-		for _, match := range includeLine.FindAllStringSubmatch(s.Files[name], -1) {
-			pending = append(pending, match[1])
-		}
+		pending = append(pending, includesOf(s.Files[name])...)
 	}
 	return s, nil
 }
@@ -102,15 +107,29 @@ func (s *Source) Family() (model.Family, error) {
 // A token is a string, a comment, a word or number, or any other sign.
 var stanToken = regexp.MustCompile(`"[^"\n]*"|//.*|(?s:/\*.*?\*/)|[\w.]+|\S`)
 
-// Tokens returns the program without its comments and layout, which change no draw.
-// The included files follow it, in order of name.
+// Tokens returns the program without its comments and layout, which change no draw. The
+// files that it includes follow it, in order of name. What those include in turn is written
+// in, so that it changes nothing to move part of one into a file of its own.
 func (s *Source) Tokens() (tokens []string) {
-	included := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Files)), func(name string) bool { return name == s.Main })
-	for _, name := range append([]string{s.Main}, included...) {
-		tokens = append(tokens, stanToken.FindAllString(s.Files[name], -1)...)
+	included := slices.Compact(slices.Sorted(slices.Values(includesOf(s.Files[s.Main]))))
+	text := s.Files[s.Main]
+	for _, name := range included {
+		text += "\n" + s.expand(name, []string{s.Main})
 	}
+	tokens = stanToken.FindAllString(text, -1)
 	return slices.DeleteFunc(tokens, func(token string) bool {
 		return strings.HasPrefix(token, "//") || strings.HasPrefix(token, "/*")
+	})
+}
+
+// expand returns a file with its includes written in. A file within itself, which the Stan
+// compiler will refuse, is left out.
+func (s *Source) expand(name string, within []string) string {
+	if slices.Contains(within, name) {
+		return ""
+	}
+	return includeLine.ReplaceAllStringFunc(s.Files[name], func(line string) string {
+		return s.expand(includesOf(line)[0], append(within, name))
 	})
 }
 

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -11,6 +12,7 @@ import (
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/model/distance"
 	"github.com/perch/perch/model/distance/grid"
+	"github.com/perch/perch/model/plane"
 	"github.com/perch/perch/stan"
 )
 
@@ -72,7 +74,8 @@ func NewVariant(s *Source, program *stan.Program, accounts []string, extras Extr
 // IsSupplied reports whether perch works out the named data from the follows.
 func IsSupplied(name string) bool {
 	_, ofGrid := gridInputs(&grid.Grid{})[name]
-	return ofGrid || sampleInputs[name] != nil
+	_, ofPlane := cellsInPlane(&grid.Grid{})[name]
+	return ofGrid || ofPlane || sampleInputs[name] != nil
 }
 
 // Marginal reports whether the program integrates the users out on perch's grid.
@@ -153,12 +156,17 @@ func (v *Variant) scalars() []model.Scalar {
 }
 
 func (v *Variant) checkOutputs() error {
-	dimensions := map[string]int{"alpha": 1, "phi": 1}
+	dimensions := map[string]int{"alpha": 1}
+	for _, name := range v.axes("phi") {
+		dimensions[name] = 1
+	}
 	for _, s := range v.scalars() {
 		dimensions[s.Name] = 0
 	}
 	if !v.Marginal() {
-		dimensions["theta"] = 1
+		for _, name := range v.axes("theta") {
+			dimensions[name] = 1
+		}
 		if _, centred := v.Output("interest"); !centred {
 			dimensions["beta"] = 1
 		}
@@ -170,11 +178,27 @@ func (v *Variant) checkOutputs() error {
 				v.Name, []string{"real", "vector"}[dimensions[name]], name)
 		}
 	}
-	if _, hasGrid := v.Family.(distance.Family); v.Marginal() && !hasGrid {
-		return fault.Inputf("%s names the family %s, but the grid is for the family distance; "+
-			"start from \"perch models export counts\"", v.Name, v.Family.Name())
+	return v.checkGrid()
+}
+
+// checkGrid refuses a marginal program that takes the grid of another family.
+func (v *Variant) checkGrid() error {
+	var ofGrid model.Family = distance.Family{}
+	if v.Inputs.Has("theta_position") {
+		ofGrid = plane.Family{}
 	}
-	return nil
+	if !v.Marginal() || v.Family == ofGrid {
+		return nil
+	}
+	builtin, _ := Lookup(v.Family.Name())
+	return fault.Inputf("%s names the family %s, but the grid is for the family %s; "+
+		"start from \"perch models export %s\"", v.Name, v.Family.Name(), ofGrid.Name(),
+		cmp.Or(builtin.Name, Builtins[0].Name))
+}
+
+// axes returns the names that a position has on each of the family's axes.
+func (v *Variant) axes(name string) []string {
+	return []string{name, name + "2"}[:v.Family.Dimensions()]
 }
 
 // Data returns what the program declares. g is nil unless it is marginal.

@@ -57,7 +57,8 @@ func (f *fitter) warmupSampler(warmup int) stan.Sampler {
 	if f.keepsMetric() {
 		maps.Copy(s, stan.KeepMetric(warmup))
 		// On a standard normal, leapfrog's step scales as dimension^(−1/4).
-		s["stepsize"] = stan.Decimal(math.Pow(float64(2*len(f.Sample.Accounts)), -0.25))
+		perAccount := 1 + f.Model.Family.Dimensions()
+		s["stepsize"] = stan.Decimal(math.Pow(float64(perAccount*len(f.Sample.Accounts)), -0.25))
 		s["metric"], s["metric_file"] = "dense_e", f.metric
 		if _, wantsNUTS := f.Sampler["max_depth"]; !f.cautious && !wantsNUTS {
 			s["engine"] = "static"

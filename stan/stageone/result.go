@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sourcegraph/conc/iter"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/perch/perch/internal/diagnostics"
 	"github.com/perch/perch/model"
-	"github.com/perch/perch/model/distance"
+	"github.com/perch/perch/model/plane"
 	"github.com/perch/perch/stan"
 )
 
@@ -26,7 +27,11 @@ var (
 	// oddVariables change sign with the scale.
 	oddVariables = []string{"phi", "slope", "theta", "mu_phi", "party_mean"}
 	// itemVariables belong to accounts or users.
-	itemVariables = []string{"phi", "alpha", "slope", "intercept", "theta", "beta", "interest"}
+	itemVariables = []string{
+		"phi", "alpha", "slope", "intercept", "theta", "beta", "interest", "phi2", "slope2", "theta2",
+	}
+	// unturnedVariables describe the plane as the sampler had it, which means nothing.
+	unturnedVariables = []string{"phi_centre", "phi_spread"}
 )
 
 func meanPhi(t *stan.Table) []float64 {
@@ -60,10 +65,10 @@ func mirror(t *stan.Table) *stan.Table {
 type tables []*stan.Table
 
 // orient puts the first chain on the anchors' orientation, and the rest on its.
-func (ts tables) orient(anchors Anchors) tables {
+func (ts tables) orient(anchors model.Anchors) tables {
 	out := slices.Clone(ts)
 	for c, t := range out {
-		if c == 0 && anchors.sign(meanPhi(t)) < 0 || c > 0 && mirrored(t, out[0]) {
+		if c == 0 && anchors.Sign(meanPhi(t)) < 0 || c > 0 && mirrored(t, out[0]) {
 			out[c] = mirror(t)
 		}
 	}
@@ -80,15 +85,20 @@ func (ts tables) column(column int) [][]float64 {
 }
 
 func (f *fitter) summarise(ts tables) (*Result, *verdict) {
-	ts = ts.orient(f.Anchors)
 	r, v := &Result{Fit: &model.Fit{Family: f.Model.Family}}, newVerdict(ts)
+	r.Fit.Scale, r.Fit.Chains = model.SampledUsers, len(ts)
+	if !r.Fit.InPlane() {
+		ts = ts.orient(f.Anchors.First)
+	}
 	for _, t := range ts {
 		for row := range t.Rows {
 			r.Fit.Draws = append(r.Fit.Draws, f.Model.DrawAt(t, row))
 		}
 	}
+	if r.Fit.InPlane() {
+		r.Fit.Draws = plane.Turn(r.Fit, f.Anchors)
+	}
 
-	r.Fit.Scale, r.Fit.Chains = model.SampledUsers, len(ts)
 	for _, name := range f.Sample.Accounts {
 		r.Fit.Accounts = append(r.Fit.Accounts, model.Account{Name: name})
 	}
@@ -97,7 +107,7 @@ func (f *fitter) summarise(ts tables) (*Result, *verdict) {
 	}
 	for column, name := range ts[0].Names {
 		ofSampler := strings.HasSuffix(name, "__") || name == "log_lik"
-		if ofSampler || slices.Contains(itemVariables, stan.VariableOf(name)) {
+		if ofSampler || slices.Contains(slices.Concat(itemVariables, unturnedVariables), stan.VariableOf(name)) {
 			continue
 		}
 		chains := ts.column(column)
@@ -111,7 +121,7 @@ func (f *fitter) summarise(ts tables) (*Result, *verdict) {
 		})
 	}
 	if !f.Unlike && f.Model.Marginal() && ts[0].Column("log_lik") != nil {
-		v.GridError = gridError(f.Sample, ts, r.Fit.Draws)
+		v.GridError = f.gridError(ts, r.Fit.Draws)
 	}
 	v.judge(f.Limits)
 	r.Convergence, r.Fit.Shortfall = &v.Convergence, v.Shortfall
@@ -121,13 +131,16 @@ func (f *fitter) summarise(ts tables) (*Result, *verdict) {
 // gridError compares the program's log_lik with stage two's adaptive integral
 // at a few draws. An error that is the same at all of them changes nothing, so
 // it returns their sd.
-func gridError(sample *model.Follows, ts tables, draws []model.Draw) float64 {
+func (f *fitter) gridError(ts tables, draws []model.Draw) float64 {
 	const checked = 12
 	var onGrid []float64
 	for _, t := range ts {
 		onGrid = append(onGrid, t.Column("log_lik")...)
 	}
-	errors := distance.LogLikelihood(sample, model.Thin(draws, checked)...)
+	mapper := iter.Mapper[model.Draw, float64]{MaxGoroutines: f.Workers}
+	errors := mapper.Map(model.Thin(draws, checked), func(d *model.Draw) float64 {
+		return model.LogLikelihood(f.Model.Family, f.Sample, *d)
+	})
 	floats.Sub(errors, model.Thin(onGrid, checked))
 	return stat.StdDev(errors, nil)
 }

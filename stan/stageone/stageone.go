@@ -23,7 +23,7 @@ type Job struct {
 	Unlike bool
 	// Sample must have no user or account that lacks a follow.
 	Sample  *model.Follows
-	Anchors Anchors
+	Anchors model.PlaneAnchors
 	Settings
 	// Dir takes the JSON, the CSVs and the logs.
 	Dir    string
@@ -74,7 +74,7 @@ func Fit(ctx context.Context, job Job) (*Result, error) {
 	if err := atomicfile.WriteBytes(filepath.Join(job.Dir, "model.stan"), job.Model.Source); err != nil {
 		return nil, err
 	}
-	f := &fitter{Job: job, start: newStart(job.Sample, job.Anchors), sharpening: 1}
+	f := &fitter{Job: job, start: newStart(job.Sample, job.Anchors.First, job.Model.Family.Dimensions()), sharpening: 1}
 	f.reached = f.start.Draw
 	fit := f.runChains
 	if job.Algorithm == Laplace {

@@ -28,11 +28,13 @@ func TestEveryChainEndsOnTheAnchorsOrientation(t *testing.T) {
 		}
 	}
 	for _, c := range []struct {
-		anchors Anchors
+		anchors model.Anchors
 		want    float64
 	}{
-		{Anchors{Right, Left, Unknown}, 1}, {Anchors{Left, Unknown, Right}, -1},
-		{Anchors{Unknown, Right, Unknown}, -1}, {Anchors{Unknown, Unknown, Unknown}, -1},
+		{model.Anchors{model.Right, model.Left, model.Unknown}, 1},
+		{model.Anchors{model.Left, model.Unknown, model.Right}, -1},
+		{model.Anchors{model.Unknown, model.Right, model.Unknown}, -1},
+		{model.Anchors{model.Unknown, model.Unknown, model.Unknown}, -1},
 	} {
 		for _, first := range []float64{1, -1} {
 			for _, got := range (tables{chain(first), chain(-1), chain(1)}).orient(c.anchors) {
@@ -44,16 +46,16 @@ func TestEveryChainEndsOnTheAnchorsOrientation(t *testing.T) {
 	}
 }
 
-func partyAnchors(world *simulate.World) (anchors Anchors) {
+func partyAnchors(world *simulate.World) (anchors model.Anchors) {
 	for _, party := range world.Parties {
-		anchors = append(anchors, map[string]Side{"D": Left, "R": Right}[party])
+		anchors = append(anchors, map[string]model.Side{"D": model.Left, "R": model.Right}[party])
 	}
 	return anchors
 }
 
 func TestTheStartIsNearTheTruth(t *testing.T) {
 	world := simulate.New(simulate.Population{Users: 3000, Accounts: 40, MeanFollows: 10, InterestSD: 0.5, Seed: 1})
-	testkit.Near(t, "r(phi)", stat.Correlation(newStart(world.Follows, partyAnchors(world)).Phi, world.Truth.Phi, nil),
+	testkit.Near(t, "r(phi)", stat.Correlation(newStart(world.Follows, partyAnchors(world), 1).Phi, world.Truth.Phi, nil),
 		1, 0.02)
 }
 
@@ -72,8 +74,8 @@ func TestTheStartIgnoresAStrongerAxis(t *testing.T) {
 			f.Starts = append(f.Starts, uint32(len(f.Edges)))
 		}
 	}
-	blind := stat.Correlation(newStart(f, make(Anchors, 40)).Phi, world.Truth.Phi, nil)
-	if guided := stat.Correlation(newStart(f, partyAnchors(world)).Phi, world.Truth.Phi, nil); guided < 0.9 ||
+	blind := stat.Correlation(newStart(f, make(model.Anchors, 40), 1).Phi, world.Truth.Phi, nil)
+	if guided := stat.Correlation(newStart(f, partyAnchors(world), 1).Phi, world.Truth.Phi, nil); guided < 0.9 ||
 		math.Abs(blind) > 0.6 {
 		t.Errorf("r is %.2f with anchors and %.2f without", guided, blind)
 	}

@@ -17,20 +17,26 @@ import (
 // start is a rough value of every parameter, the users' included.
 type start struct{ models.Point }
 
-// newStart places users and accounts along the first axis of a correspondence
-// analysis, or along the anchors' own axis where the first does not part them.
-func newStart(sample *model.Follows, anchors Anchors) *start {
-	noise := correspondence.RandomStart(len(sample.Accounts), rand.New(rand.NewPCG(0, 0)))
+// newStart places users and accounts along the leading axes of a correspondence
+// analysis. A line takes the anchors' own axis where the first does not part them.
+func newStart(sample *model.Follows, anchors model.Anchors, dimensions int) *start {
+	rng := rand.New(rand.NewPCG(0, 0))
+	noise := correspondence.RandomStart(len(sample.Accounts), rng)
 	accounts, users := correspondence.Axis(sample, noise, correspondence.Converged)
-	floats.Scale(anchors.sign(accounts), accounts)
-	if anchors.Separation(accounts) < GoodSeparation { // never, unless they are on both sides
+	floats.Scale(anchors.Sign(accounts), accounts)
+	s := &start{models.Point{Draw: model.Draw{Gamma: 0.8, SigmaTheta: 1, Dispersion: 1}}}
+	if dimensions == 2 {
+		noise = correspondence.RandomStart(len(sample.Accounts), rng)
+		_, second := correspondence.Axis(sample, noise, correspondence.Converged, accounts)
+		s.Theta2 = normalScores(second)
+		s.Phi2 = s.placeAccounts(sample, s.Theta2)
+	} else if anchors.Separation(accounts) < model.GoodSeparation { // never, unless they are on both sides
 		const rounds = 3 // enough to reach every account, too few to drift to the first axis
-		_, users = correspondence.Axis(sample, anchors.signs(), rounds)
+		_, users = correspondence.Axis(sample, anchors.Signs(), rounds)
 	}
-
-	s := &start{models.Point{Draw: model.Draw{Gamma: 0.8, SigmaTheta: 1, Dispersion: 1}, Theta: normalScores(users)}}
-	s.placeAccounts(sample)
-	sign := anchors.sign(s.Phi)
+	s.Theta = normalScores(users)
+	s.Phi = s.placeAccounts(sample, s.Theta)
+	sign := anchors.Sign(s.Phi)
 	floats.Scale(sign, s.Phi)
 	floats.Scale(sign, s.Theta)
 	s.matchDegrees(sample)
@@ -50,14 +56,14 @@ func normalScores(x []float64) []float64 {
 
 // placeAccounts inverts E[θ | follows j] = 2γφ_j / (1 + 2γ), which holds where
 // follows are rare.
-func (s *start) placeAccounts(sample *model.Follows) {
-	s.Phi = make([]float64, len(sample.Accounts))
-	followers := sample.Followers()
-	for i, theta := range s.Theta {
+func (s *start) placeAccounts(sample *model.Follows, thetas []float64) []float64 {
+	phi, followers := make([]float64, len(sample.Accounts)), sample.Followers()
+	for i, theta := range thetas {
 		for _, j := range sample.Of(i) {
-			s.Phi[j] += theta / float64(followers[j]) * (1 + 2*s.Gamma) / (2 * s.Gamma)
+			phi[j] += theta / float64(followers[j]) * (1 + 2*s.Gamma) / (2 * s.Gamma)
 		}
 	}
+	return phi
 }
 
 // matchDegrees scales α and β in turn towards the values at which every account
@@ -69,12 +75,12 @@ func (s *start) matchDegrees(sample *model.Follows) {
 	odds, expected := make([]float64, len(s.Phi)), make([]float64, len(s.Phi))
 	for round := range rounds {
 		clear(expected)
-		for i, theta := range s.Theta {
+		for i := range s.Theta {
 			if i%stride != 0 && round < rounds-1 {
 				continue
 			}
 			for j := range odds {
-				odds[j] = math.Exp(s.Predictor(j, theta, 0))
+				odds[j] = math.Exp(s.Predictor(j, s.User(i), 0))
 			}
 			degree := float64(sample.Degree(i))
 			scale := degree / floats.Sum(odds)
@@ -115,5 +121,8 @@ func (s *start) scatter(seed uint32, chain int) *models.Point {
 	}
 	out := models.Point{Draw: s.Draw, Theta: jitter(s.Theta), Beta: jitter(s.Beta)}
 	out.Alpha, out.Phi, out.Gamma = jitter(s.Alpha), jitter(s.Phi), s.Gamma*math.Exp(0.2*rng.NormFloat64())
+	if s.InPlane() {
+		out.Phi2, out.Theta2 = jitter(s.Phi2), jitter(s.Theta2)
+	}
 	return &out
 }

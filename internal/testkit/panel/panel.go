@@ -74,8 +74,16 @@ func (p Population) follow(w *simulate.World, theta, inB float64, rng *rand.Rand
 		interest = rng.ExpFloat64() - 1
 	}
 	before := len(w.Follows.Edges)
-	w.Family.Simulate(w.Follows, &w.Truth, theta, w.Truth.MuBeta+p.Keenness*(inB-0.5)+p.InterestSD*interest, rng)
-	return len(w.Follows.Edges) > before
+	position := model.Position{X: theta}
+	if p.InPlane {
+		position.Y = rng.NormFloat64()
+	}
+	w.Family.Simulate(w.Follows, &w.Truth, position, w.Truth.MuBeta+p.Keenness*(inB-0.5)+p.InterestSD*interest, rng)
+	seen := len(w.Follows.Edges) > before
+	if seen && p.InPlane {
+		w.Theta2 = append(w.Theta2, position.Y)
+	}
+	return seen
 }
 
 // Fit returns a fit of the panel's accounts with the given draws.

@@ -8,9 +8,10 @@ package grid
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/perch/perch/internal/lattice"
 	"github.com/perch/perch/model"
@@ -31,16 +32,21 @@ type Grid struct {
 	Users  []int
 	Groups []Group
 	Bands  []Band
-	// Theta is the union of the groups' nodes, ascending.
-	Theta []float64
+	// Theta holds the nodes at which G is computed, ascending. On a line they are the union
+	// of the groups'. In the plane they are those of the first axis, and Theta2 holds as many
+	// of the second: G is computed at each pair, and interpolated to the groups' nodes.
+	Theta, Theta2 []float64
 	// Knots are the reaches at which A is computed.
 	Knots []float64
+	// Reference is the draw that the grid was fitted to.
+	Reference model.Draw
 }
 
 // Group is a run of users with one degree, and the θ nodes that they share.
 type Group struct {
 	Users, Degree int
-	Theta         lattice.Window
+	// Theta2 is the second axis, in the plane.
+	Theta, Theta2 lattice.Window
 }
 
 // Band is a run of degrees, and the reach nodes that they share.
@@ -71,72 +77,88 @@ func (e extent) union(other extent) extent {
 	return extent{min(e.lo, other.lo), max(e.hi, other.hi), min(e.step, other.step)}
 }
 
-// dyadic rounds the step down to a power of two, so that groups share nodes.
-func (e extent) dyadic() lattice.Window {
-	return lattice.Spanning(e.lo, e.hi, math.Exp2(math.Floor(math.Log2(e.step))))
+func (e extent) holding(x float64) extent { return e.union(extent{x, x, e.step}) }
+
+func (e extent) width() float64 { return e.hi - e.lo }
+
+func (e extent) window() lattice.Window { return lattice.Spanning(e.lo, e.hi, e.step) }
+
+// member is a user of the sample.
+type member struct {
+	user, degree  int
+	slopeSum      r2.Vec
+	theta, theta2 extent
 }
 
-type member struct {
-	user, degree int
-	slopeSum     float64
-	theta        extent
+// space is what a grid does in one way on a line, and in another in the plane.
+type space interface {
+	// locate returns a user's sum of slopes and their extents.
+	locate(model.Row) member
+	// enclose returns the group that spans the extents, and what it costs in Stan.
+	enclose(users int, theta, theta2 extent) (group Group, cost int)
+	// finish sets the grid's nodes and its terms in the reach, once it has its groups.
+	finish(*Grid)
 }
 
 // Plan returns the grid for a sample, whose users must each follow something.
 func Plan(sample *model.Follows, reference model.Draw, margins Margins) *Grid {
-	u := distance.NewDensity(reference)
+	var s space
+	if reference.InPlane() {
+		s = newPlane(reference, margins)
+	} else {
+		s = line{distance.NewDensity(reference), margins}
+	}
 	members := make([]member, sample.Len())
 	for i := range members {
-		u.Set(sample.Row(i))
-		u.Locate()
-		members[i] = member{i, sample.Degree(i), u.SlopeSum[0], extentOf(&u.Shape, thetaStep, margins)}
+		members[i] = s.locate(sample.Row(i))
+		members[i].user, members[i].degree = i, sample.Degree(i)
 	}
-	slices.SortStableFunc(members, func(a, b member) int {
-		return cmp.Or(cmp.Compare(a.degree, b.degree), cmp.Compare(a.slopeSum, b.slopeSum))
-	})
+	slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(a.degree, b.degree) })
 
-	g := &Grid{}
+	g := &Grid{Reference: reference}
 	for from, to := 0, 0; from < len(members); from = to {
 		for to < len(members) && members[to].degree == members[from].degree {
-			g.Users = append(g.Users, members[to].user)
 			to++
 		}
-		groups, _ := partition(members[from:to])
+		groups, _ := partition(s, members[from:to])
 		g.Groups = append(g.Groups, groups...)
 	}
-	nodes := map[float64]bool{}
-	for _, group := range g.Groups {
-		for i := range group.Theta.Len() {
-			nodes[group.Theta.Node(i)] = true
-		}
+	for _, m := range members {
+		g.Users = append(g.Users, m.user)
 	}
-	g.Theta = slices.Sorted(maps.Keys(nodes))
-	g.Bands = planBands(u.Pilot, g.Groups, margins)
-	g.Knots = planKnots(u.Pilot, g, margins)
+	s.finish(g)
 	return g
 }
 
 const (
-	// groupCost is the fixed cost of a group in Stan, in users × nodes.
+	// groupCost is the fixed cost of a group on a line, in users × nodes.
 	groupCost = 800
 	// largestTilt bounds the range of a group's slope sums times half its window's
 	// width. The Stan program takes exp of that, and the parameters will move.
 	largestTilt = 150
 )
 
-// partition halves users of one degree, sorted by slope sum, until they are alike
-// enough and narrower windows no longer repay the extra groups.
-func partition(members []member) (groups []Group, cost int) {
-	all := nowhere
+// partition sorts users of one degree along their widest axis and halves them, until they
+// are alike enough and narrower windows no longer repay the extra groups.
+func partition(s space, members []member) (groups []Group, cost int) {
+	theta, theta2, sums, sums2 := nowhere, nowhere, nowhere, nowhere
 	for _, m := range members {
-		all = all.union(m.theta)
+		theta, theta2 = theta.union(m.theta), theta2.union(m.theta2)
+		sums, sums2 = sums.holding(m.slopeSum.X), sums2.holding(m.slopeSum.Y)
 	}
-	whole := Group{Users: len(members), Degree: members[0].degree, Theta: all.dyadic()}
-	cost = groupCost + whole.Users*whole.Theta.Len()
-	unalike := (members[len(members)-1].slopeSum-members[0].slopeSum)*(all.hi-all.lo)/2 > largestTilt
+	widest := r2.Vec{X: 1}
+	if sums2.width() > sums.width() {
+		widest = r2.Vec{Y: 1}
+	}
+	slices.SortStableFunc(members, func(a, b member) int {
+		return cmp.Compare(r2.Dot(a.slopeSum, widest), r2.Dot(b.slopeSum, widest))
+	})
+	whole, cost := s.enclose(len(members), theta, theta2)
+	whole.Users, whole.Degree = len(members), members[0].degree
+	unalike := (sums.width()*theta.width()+sums2.width()*theta2.width())/2 > largestTilt
 	if unalike || cost > 2*groupCost && len(members) > 1 {
-		left, leftCost := partition(members[:len(members)/2])
-		right, rightCost := partition(members[len(members)/2:])
+		left, leftCost := partition(s, members[:len(members)/2])
+		right, rightCost := partition(s, members[len(members)/2:])
 		if unalike || leftCost+rightCost < cost {
 			return append(left, right...), leftCost + rightCost
 		}

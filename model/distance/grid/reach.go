@@ -1,9 +1,10 @@
 package grid
 
 import (
+	"maps"
 	"math"
+	"slices"
 
-	"github.com/perch/perch/internal/lattice"
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/model/distance"
 	"github.com/perch/perch/model/reach"
@@ -13,18 +14,24 @@ import (
 // changes on the scale of the distances between accounts, not of a posterior.
 const probeStep = 0.25
 
-// planBands takes groups in order of degree.
-func planBands(r *reach.Reader, groups []Group, margins Margins) []Band {
+// probes holds, for each degree, the positions at which reach is examined.
+type probes map[int]map[model.Position]bool
+
+func (p probes) add(degree int, theta model.Position) {
+	if p[degree] == nil {
+		p[degree] = map[model.Position]bool{}
+	}
+	p[degree][theta] = true
+}
+
+func planBands(r *reach.Reader, byDegree probes, margins Margins) []Band {
 	var bands []Band
 	open := nowhere // the extent of the last band
-	for from, to := 0, 0; from < len(groups); from = to {
-		degree, needed := groups[from].Degree, nowhere
-		for ; to < len(groups) && groups[to].Degree == degree; to++ {
-			lo, hi := groups[to].Theta.Lo()+margins.Shift, groups[to].Theta.Hi()-margins.Shift
-			for i := math.Round(lo / probeStep); i <= math.Round(hi/probeStep); i++ {
-				shape, _ := r.Locate(distance.Likelihood(r, degree, i*probeStep))
-				needed = needed.union(extentOf(shape, reachStep, margins))
-			}
+	for _, degree := range slices.Sorted(maps.Keys(byDegree)) {
+		needed := nowhere
+		for theta := range byDegree[degree] {
+			shape, _ := r.Locate(distance.Likelihood(r, degree, theta))
+			needed = needed.union(extentOf(shape, reachStep, margins))
 		}
 		open = open.union(needed)
 		if len(bands) == 0 || !fits(bands[len(bands)-1].Degrees[0], degree, open) {
@@ -33,7 +40,7 @@ func planBands(r *reach.Reader, groups []Group, margins Margins) []Band {
 		}
 		band := &bands[len(bands)-1]
 		band.Degrees = append(band.Degrees, degree)
-		band.Reach = lattice.Spanning(open.lo, open.hi, open.step)
+		band.Reach = open.window()
 	}
 	return bands
 }
@@ -48,15 +55,15 @@ func fits(first, last int, reach extent) bool {
 // planKnots returns the fewest Chebyshev knots that reproduce A over every band.
 // They are spaced in w = log(1 + eˢ), which maps all low reaches to a short
 // interval and leaves log(A / w) analytic within π of the real line.
-func planKnots(r *reach.Reader, g *Grid, margins Margins) []float64 {
+func planKnots(r *reach.Reader, bands []Band, thetas []model.Position, margins Margins) []float64 {
 	const fewest, most, relativeError = 4, 64, 3e-5
 	highest := math.Inf(-1)
-	for _, band := range g.Bands {
+	for _, band := range bands {
 		highest = max(highest, band.Reach.Hi())
 	}
 	knots := chebyshev(fewest, highest)
 	tolerance := relativeError / math.Pow(margins.Sharpening, 4)
-	for len(knots) < most && interpolationError(r, g.Theta, knots, highest) > tolerance {
+	for len(knots) < most && interpolationError(r, thetas, knots, highest) > tolerance {
 		knots = chebyshev(len(knots)+1, highest)
 	}
 	return knots
@@ -71,18 +78,17 @@ func chebyshev(n int, highestReach float64) []float64 {
 	return knots
 }
 
-func interpolationError(r *reach.Reader, thetas, knots []float64, highestReach float64) (worst float64) {
-	flat := func(theta, reach float64) float64 {
+func interpolationError(r *reach.Reader, thetas []model.Position, knots []float64, highest float64) (worst float64) {
+	flat := func(theta model.Position, reach float64) float64 {
 		return math.Log(r.Cost(r.Column(theta), reach)[0] / model.Softplus(reach))
 	}
-	probes := lattice.Spanning(thetas[0], thetas[len(thetas)-1], 2*probeStep)
-	for i := range probes.Len() {
-		for reach := highestReach; reach > -2; reach -= probeStep {
+	for _, theta := range thetas {
+		for reach := highest; reach > -2; reach -= probeStep {
 			estimate := 0.0
 			for k, weight := range Interpolation(knots, reach) {
-				estimate += weight * flat(probes.Node(i), knots[k])
+				estimate += weight * flat(theta, knots[k])
 			}
-			worst = max(worst, math.Abs(estimate-flat(probes.Node(i), reach)))
+			worst = max(worst, math.Abs(estimate-flat(theta, reach)))
 		}
 	}
 	return worst
@@ -91,16 +97,21 @@ func interpolationError(r *reach.Reader, thetas, knots []float64, highestReach f
 // Interpolation returns each knot's weight in the value at a reach: Lagrange's
 // polynomials in log(1 + eˢ).
 func Interpolation(knots []float64, reach float64) []float64 {
-	at, w := model.Softplus(reach), make([]float64, len(knots))
+	w := make([]float64, len(knots))
 	for i, knot := range knots {
 		w[i] = model.Softplus(knot)
 	}
-	weights := make([]float64, len(knots))
-	for i := range w {
+	return lagrange(w, model.Softplus(reach))
+}
+
+// lagrange returns each node's weight in the value at x of the polynomial through all of them.
+func lagrange(nodes []float64, x float64) []float64 {
+	weights := make([]float64, len(nodes))
+	for i, node := range nodes {
 		weights[i] = 1
-		for j := range w {
+		for j, other := range nodes {
 			if j != i {
-				weights[i] *= (at - w[j]) / (w[i] - w[j])
+				weights[i] *= (x - other) / (node - other)
 			}
 		}
 	}

@@ -1,9 +1,8 @@
-package stageone
+package model
 
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -44,7 +43,11 @@ func (a Anchors) Separation(phi []float64) float64 {
 	return ordered / pairs
 }
 
-func (a Anchors) signs() []float64 {
+// Any reports whether the anchors tell some accounts from others.
+func (a Anchors) Any() bool { return len(a) > 0 && slices.Min(a) != slices.Max(a) }
+
+// Signs returns the sides as numbers.
+func (a Anchors) Signs() []float64 {
 	signs := make([]float64, len(a))
 	for j, side := range a {
 		signs[j] = float64(side)
@@ -52,18 +55,25 @@ func (a Anchors) signs() []float64 {
 	return signs
 }
 
-// sign returns 1 if phi has the anchors' orientation, and −1 if its mirror has.
-// With anchors on one side, the other accounts stand in for the other side. With
-// none, the first account by name is put on the left of the average.
-func (a Anchors) sign(phi []float64) float64 {
+// Rise returns the covariance of phi with the sides, which is in proportion to the right
+// anchors' mean less the left ones'. With anchors on one side, the other accounts stand in
+// for the other side.
+func (a Anchors) Rise(phi []float64) float64 {
 	var signs, anchored []float64
+	twoSided := a.TwoSided()
 	for j, side := range a {
-		if side != Unknown || !a.TwoSided() {
+		if side != Unknown || !twoSided {
 			signs, anchored = append(signs, float64(side)), append(anchored, phi[j])
 		}
 	}
-	agreement := stat.Covariance(signs, anchored, nil)
-	if floats.Min(signs) == floats.Max(signs) {
+	return stat.Covariance(signs, anchored, nil)
+}
+
+// Sign returns 1 if phi has the anchors' orientation, and −1 if its mirror has. Where they
+// tell no accounts apart, the first by name is put on the left of the average.
+func (a Anchors) Sign(phi []float64) float64 {
+	agreement := a.Rise(phi)
+	if !a.Any() {
 		agreement = stat.Mean(phi, nil) - phi[0]
 	}
 	if agreement < 0 {
@@ -71,3 +81,6 @@ func (a Anchors) sign(phi []float64) float64 {
 	}
 	return 1
 }
+
+// PlaneAnchors holds the anchors of each axis. On the second, Left is the bottom.
+type PlaneAnchors struct{ First, Second Anchors }
