@@ -28,6 +28,8 @@ type Panel struct {
 	// Height is that of the data area, in points, or 0 for the usual one.
 	Height float64 `json:"height,omitempty"`
 	Square bool    `json:"square,omitempty"`
+	// Side is the longest that a square panel's may be, in points, or 0 for the usual one.
+	Side float64 `json:"side,omitempty"`
 }
 
 // Scale says how an axis places and writes its values.
@@ -69,6 +71,8 @@ const (
 	Tiles Mark = "tiles"
 	// Labels write each point's Text beside it, where there is room.
 	Labels Mark = "labels"
+	// Captions write each point's Text on it, over all else but an earlier caption.
+	Captions Mark = "captions"
 	// Upright is a faint vertical line through each X, and Diagonal one along y = x.
 	Upright  Mark = "upright"
 	Diagonal Mark = "diagonal"

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"image/color"
 
 	"gonum.org/v1/plot"
@@ -73,7 +74,7 @@ func (f *Figure) layOut(width Width) *layout {
 		height := panel.height(cell)
 		var inset vg.Length // centres a square panel in its cell
 		if panel.Square {
-			height = min(cell-indent, largestSquare)
+			height = min(cell-indent, panel.longestSide())
 			inset = (cell - indent - height) / 2
 		}
 		p := &l.panels[i]
@@ -89,6 +90,8 @@ func (f *Figure) layOut(width Width) *layout {
 	}
 	return l
 }
+
+func (p *Panel) longestSide() vg.Length { return cmp.Or(vg.Length(p.Side), largestSquare) }
 
 // height returns the height of the data area of a panel that is so wide.
 func (p *Panel) height(width vg.Length) vg.Length {
@@ -110,7 +113,7 @@ func (p *Panel) measure(width vg.Length, x, y extent) placedPanel {
 	xLength := width - 30
 	yLength := p.height(width)
 	if p.Square {
-		xLength = min(xLength, largestSquare)
+		xLength = min(xLength, p.longestSide())
 		yLength = xLength
 	}
 	p.X.apply(&axes.X, x, xLength)

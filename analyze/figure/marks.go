@@ -69,6 +69,10 @@ func (c *painter) drawLayer(l Layer) {
 			outline = append(outline, c.at(p.X, p.Lo))
 		}
 		c.FillPolygon(l.Ink.faded(bandOpacity), c.ClipPolygonXY(outline))
+	case Notches:
+		c.drawNotches(l)
+	case Captions:
+		c.drawCaptions(l.Points)
 	default:
 		for _, p := range l.Points {
 			c.drawPoint(l, p)
@@ -99,8 +103,6 @@ func (l Layer) pen() draw.LineStyle {
 // drawPoint draws the marks that take one point at a time.
 func (c *painter) drawPoint(l Layer, p Point) {
 	switch l.Mark {
-	case Notches:
-		c.StrokeLines(l.pen(), []vg.Point{c.at(p.X, p.Lo), c.at(p.X, p.Hi)})
 	case Upright:
 		x := c.x(p.X)
 		c.StrokeLine2(guidePen, x, c.Min.Y, x, c.Max.Y)
@@ -110,6 +112,39 @@ func (c *painter) drawPoint(l Layer, p Point) {
 	default:
 		c.drawLabel(c.at(p.X, p.Y), shorten(p.Text))
 	}
+}
+
+func (c *painter) drawNotches(l Layer) {
+	var strokes vg.Path
+	for _, p := range c.distinct(l.Points, 2) {
+		strokes.Move(c.at(p.X, p.Lo))
+		strokes.Line(c.at(p.X, p.Hi))
+	}
+	c.SetLineStyle(l.pen())
+	c.Stroke(strokes)
+}
+
+// drawCaptions writes each on a pale ground, unless it would cover an earlier one.
+func (c *painter) drawCaptions(points []Point) {
+	style := centredText(labelSize)
+	var written []vg.Rectangle
+	for _, p := range points {
+		text, centre := shorten(p.Text), c.at(p.X, p.Y)
+		halfSize := vg.Point{X: style.Width(text)/2 + 1.5, Y: labelSize/2 + 1}
+		box := vg.Rectangle{Min: centre.Sub(halfSize), Max: centre.Add(halfSize)}
+		if !overlapsAny(box, written) {
+			c.SetColor(white.faded(0.8))
+			c.Fill(box.Path())
+			c.FillText(style, centre, text)
+			written = append(written, box)
+		}
+	}
+}
+
+func overlapsAny(box vg.Rectangle, others []vg.Rectangle) bool {
+	return slices.ContainsFunc(others, func(r vg.Rectangle) bool {
+		return r.Min.X < box.Max.X && box.Min.X < r.Max.X && r.Min.Y < box.Max.Y && box.Min.Y < r.Max.Y
+	})
 }
 
 func (c *painter) drawDots(l Layer) {
@@ -180,19 +215,14 @@ var labelDirections = []vg.Point{
 // drawLabel writes text at the nearest place round a point where it covers no dot,
 // bar or other label, with a line to the point. If there is none, it writes nothing.
 func (c *painter) drawLabel(point vg.Point, text string) {
-	style := textStyle(noteSize)
-	style.XAlign = draw.XCenter
-	style.YAlign = draw.YCenter
+	style := centredText(noteSize)
 	halfSize := vg.Point{X: style.Width(text)/2 + 1, Y: noteSize/2 + 1}
 	for _, gap := range []vg.Length{5, 10, 16} {
 		for _, direction := range labelDirections {
 			edge := point.Add(direction.Scale(gap))
 			centre := edge.Add(vg.Point{X: direction.X * halfSize.X, Y: direction.Y * halfSize.Y})
 			lo, hi := centre.Sub(halfSize), centre.Add(halfSize)
-			overlaps := func(r vg.Rectangle) bool {
-				return r.Min.X < hi.X && lo.X < r.Max.X && r.Min.Y < hi.Y && lo.Y < r.Max.Y
-			}
-			if c.Contains(lo) && c.Contains(hi) && !slices.ContainsFunc(c.obstacles, overlaps) {
+			if c.Contains(lo) && c.Contains(hi) && !overlapsAny(vg.Rectangle{Min: lo, Max: hi}, c.obstacles) {
 				c.StrokeLines(pen(Black.opaque(), 0.3), []vg.Point{point, edge})
 				c.FillText(style, centre, text)
 				c.avoid(lo, hi)

@@ -23,6 +23,14 @@ func textStyle(size vg.Length) text.Style {
 	return text.Style{Color: color.Black, Font: sans(size), Handler: plot.DefaultTextHandler}
 }
 
+func centredText(size vg.Length) text.Style {
+	style := textStyle(size)
+	style.XAlign, style.YAlign = draw.XCenter, draw.YCenter
+	return style
+}
+
+const white Ink = 0xFFFFFF
+
 func (i Ink) opaque() color.Color { return i.faded(1) }
 
 func (i Ink) faded(opacity float64) color.Color {

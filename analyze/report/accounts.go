@@ -20,6 +20,7 @@ type accountList struct {
 	Parties []partyChoice
 	// Statuses explains those that the table has.
 	Statuses []statusMeaning
+	InPlane  bool
 }
 
 // partyChoice is an option of the party filter. Its Name is "" for the accounts with no party.
@@ -62,16 +63,21 @@ func listAccounts(run *results.Run, parties figure.Parties) accountList {
 	for _, column := range texts {
 		names = append(names, column.name)
 	}
-	t := new(finding.Finding).NewTable("accounts", "Account table", finding.Texts(names...), finding.Interval("phi"),
+	positions := finding.Interval("phi")
+	if run.Fit.InPlane() {
+		positions = append(positions, finding.Interval("phi2")...)
+	}
+	t := new(finding.Finding).NewTable("accounts", "Account table", finding.Texts(names...), positions,
 		finding.Counts("followers"), finding.Reals("alpha", "rhat"), finding.Counts("ess"), finding.Texts("status"))
 	for _, a := range accounts {
 		var cells []any
 		for _, column := range texts {
 			cells = append(cells, column.of(a))
 		}
-		t.Add(append(cells, a.Phi, a.PhiLo, a.PhiHi, a.Followers, a.Alpha, a.Rhat, a.ESS, a.Status.String())...)
+		cells = append(cells, []any{a.Phi, a.PhiLo, a.PhiHi, a.Phi2, a.Phi2Lo, a.Phi2Hi}[:len(positions)]...)
+		t.Add(append(cells, a.Followers, a.Alpha, a.Rhat, a.ESS, a.Status.String())...)
 	}
-	return accountList{t, partyChoices(accounts, parties), statusKey(accounts)}
+	return accountList{t, partyChoices(accounts, parties), statusKey(accounts), run.Fit.InPlane()}
 }
 
 // textColumns returns those in which some account has a value.

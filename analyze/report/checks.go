@@ -17,6 +17,10 @@ func checksSection(run *results.Run) *finding.Finding {
 	checks := run.Checks
 	s := section("checks", "Fit to the follows")
 	switch {
+	case run.Fit.InPlane():
+		s.Notef("Follower counts are checked for fits in one dimension only. “perch compare” shows whether this fit " +
+			"predicts new users' follows better than such a one.")
+		return s
 	case !adequacy.Applies(run.Fit):
 		s.Notef("Follower counts and a second dimension are checked for the published likelihood only, " +
 			"and this fit has another.")

@@ -77,6 +77,9 @@ func (p *paragraph) describeModel(run *results.Run) {
 	case run.Fit.Family.Counted():
 		p.say("We adapted %s to counts. The count for user i and account j is negative binomial with the log mean "+
 			"%s, where %s.", source, predictor, symbols)
+	case run.Fit.InPlane():
+		p.say("We extended %s to two dimensions. User i follows account j with the log odds %s, where %s. "+
+			"The positions are points in a plane.", source, "αⱼ + βᵢ − γ‖θᵢ − φⱼ‖²", symbols)
 	default:
 		p.say("In %s, user i follows account j with the log odds %s, where %s.", source, predictor, symbols)
 	}
@@ -92,6 +95,9 @@ func (p *paragraph) describePriors(program string) {
 		return
 	}
 	p.say("The prior on θ is standard normal, and φ, α and β have hierarchical normal priors.")
+	if program == "plane" {
+		p.say("The two coordinates of θ are independent, and those of φ have a covariance matrix of their own.")
+	}
 	if program == "party" {
 		p.say("The prior on φ has a mean and a standard deviation for each party, so party labels inform the " +
 			"accounts' positions.")

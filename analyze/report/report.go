@@ -37,7 +37,7 @@ func Build(ctx context.Context, run *results.Run, users *Census) (*Report, error
 	return &Report{
 		Overview: summarise(run, users.scored(), findings),
 		Verdict:  judge(run, findings, stale),
-		Scale:    scaleSection(run, parties),
+		Scale:    scaleSection(run, parties, users),
 		Accounts: listAccounts(run, parties),
 		Sections: slices.Concat([]*finding.Finding{users.section(run)}, findings,
 			[]*finding.Finding{curvesSection(run), checksSection(run), chainsSection(run)}),

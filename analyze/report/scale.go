@@ -92,7 +92,7 @@ func span(accounts []model.AccountEstimate) figure.Axis {
 	return figure.Axis{Min: lo - margin, Max: hi + margin}
 }
 
-func scaleSection(run *results.Run, parties figure.Parties) *finding.Finding {
+func scaleSection(run *results.Run, parties figure.Parties, users *Census) *finding.Finding {
 	s := section("scale", "Accounts on the scale")
 	who := "in stage one's sample"
 	if run.Fit.Scale == model.AllUsers {
@@ -104,6 +104,10 @@ func scaleSection(run *results.Run, parties figure.Parties) *finding.Finding {
 			"the account table does not list may be a private person, so this page does not name it.")
 	}
 	s.Figures = []figure.Figure{partyFigure(run, parties), namedFigure(run, parties)}
+	if run.Fit.InPlane() {
+		s.Notef("This fit has two dimensions. The map shows both, and every other figure the first.")
+		s.Figures = slices.Insert(s.Figures, 0, mapFigure(run, parties, users))
+	}
 	return s
 }
 

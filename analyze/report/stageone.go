@@ -120,18 +120,45 @@ func (p *paragraph) describeScale(run *results.Run) {
 		p.say("The prior on θ identifies the scale, so zero and the unit are the mean and standard deviation of θ " +
 			"among the users of stage one.")
 	}
-	var sides []string
-	if len(one.Left) > 0 {
-		sides = append(sides, "the left (negative) side with "+describeAnchors(run, one.Left))
-	}
-	if len(one.Right) > 0 {
-		sides = append(sides, "the right (positive) side with "+describeAnchors(run, one.Right))
-	}
-	if len(sides) == 0 {
+	switch ends := describeEnds(run, "left", one.Left, "right", one.Right); {
+	case run.Fit.InPlane():
+		p.describeTurn(run, ends)
+	case ends == "":
 		p.say("We gave no anchors, so its direction is arbitrary.")
-	} else {
-		p.say("We set its direction by anchoring %s.", strings.Join(sides, ", and "))
+	default:
+		p.say("We set its direction by anchoring %s.", ends)
 	}
+}
+
+// describeTurn says how the plane lies, given the ends of its first axis.
+func (p *paragraph) describeTurn(run *results.Run, ends string) {
+	p.say("That standard deviation is the root mean square of the two axes', so distances are Euclidean.")
+	if ends == "" {
+		p.say("We rotated each draw so that the accounts spread most along its first axis. We gave no anchors, so " +
+			"that axis's direction is arbitrary.")
+	} else {
+		p.say("We rotated each draw so that its first axis runs between the centres of its anchors, anchoring %s.",
+			ends)
+	}
+	one := run.Record.StageOne
+	if ends := describeEnds(run, "bottom", one.Bottom, "top", one.Top); ends != "" {
+		p.say("The second axis is at right angles to it, and we set its direction by anchoring %s.", ends)
+	} else {
+		p.say("The second axis is at right angles to it, and is positive towards the accounts' longer tail.")
+	}
+	p.say("We judged convergence after the rotation.")
+}
+
+// describeEnds says which anchors hold each end of an axis. It returns "" if there are none.
+func describeEnds(run *results.Run, low string, lowAnchors []string, high string, highAnchors []string) string {
+	var ends []string
+	if len(lowAnchors) > 0 {
+		ends = append(ends, "the "+low+" (negative) side with "+describeAnchors(run, lowAnchors))
+	}
+	if len(highAnchors) > 0 {
+		ends = append(ends, "the "+high+" (positive) side with "+describeAnchors(run, highAnchors))
+	}
+	return strings.Join(ends, ", and ")
 }
 
 func describeAnchors(run *results.Run, anchors []string) string {

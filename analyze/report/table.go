@@ -46,7 +46,7 @@ func newPageTable(section string, t *finding.Table) (pageTable, error) {
 }
 
 var headings = map[string]string{
-	"phi": "φ", "theta": "θ", "alpha": "α", "rhat": "R-hat", "ess": "ESS", "auc": "AUC",
+	"phi": "φ", "phi2": "φ₂", "theta": "θ", "alpha": "α", "rhat": "R-hat", "ess": "ESS", "auc": "AUC",
 	"n": "n", "r": "r", "sd": "SD", "se": "SE",
 }
 

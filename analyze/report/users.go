@@ -84,16 +84,19 @@ const keenFollows = 10
 type Census struct {
 	all, keen histogram
 	bands     map[int]*followBand
+	tiles     tiling
 }
 
 // Add counts a user. Scores are rounded as the users' table has them, so that a report
 // is the same whether or not it is made from the file.
 func (c *Census) Add(follows int, score *model.Score) {
-	theta, sd := math.Round(1e4*float64(score.Theta))/1e4, math.Round(1e4*float64(score.ThetaSD))/1e4
+	rounded := func(x float32) float64 { return math.Round(1e4*float64(x)) / 1e4 }
+	theta, sd := rounded(score.Theta), rounded(score.ThetaSD)
 	if math.IsNaN(theta + sd) {
 		return
 	}
 	c.all.add(theta)
+	c.tiles.add(theta, rounded(score.Theta2))
 	if follows >= keenFollows {
 		c.keen.add(theta)
 	}

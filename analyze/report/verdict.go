@@ -100,6 +100,8 @@ func (v *verdict) describeStageOne(run *results.Run) {
 		v.Unchecked.say("Bots, and other copies among the users and accounts.")
 	}
 	switch checks := run.Checks; {
+	case run.Fit.InPlane():
+		v.Unchecked.say("That the second dimension is needed, which “perch compare” can test, or that two are enough.")
 	case checks == nil:
 		v.Unchecked.say("A second dimension.")
 	case checks.SecondDimension < model.StrongSecondDimension:
