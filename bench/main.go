@@ -24,7 +24,8 @@ func main() {
 	var b bench
 	flag.StringVar(&b.perch, "perch", "bin/perch", "the program to time")
 	flag.StringVar(&b.data, "data", "", "the folder of real data")
-	only := flag.String("only", "", "a pattern of the groups to run: stage-one, stage-two, shapes, scale, long-tail")
+	only := flag.String("only", "",
+		"a pattern of the groups to run: stage-one, stage-two, shapes, scale, long-tail, plane")
 	flag.Parse()
 	if err := b.run(regexp.MustCompile(*only)); err != nil {
 		log.Fatal(err)
@@ -46,7 +47,7 @@ func (b *bench) run(only *regexp.Regexp) (err error) {
 		measure func(context.Context) error
 	}{
 		{"stage-one", b.stageOne}, {"stage-two", b.stageTwo}, {"shapes", b.shapes},
-		{"scale", b.scale}, {"long-tail", b.longTail},
+		{"scale", b.scale}, {"long-tail", b.longTail}, {"plane", b.plane},
 	} {
 		if only.MatchString(group.name) {
 			if err := group.measure(ctx); err != nil {
