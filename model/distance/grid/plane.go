@@ -56,6 +56,9 @@ func nearestProbe(x float64) float64 { return math.Round(x/(2*probeStep)) * 2 * 
 // enclose counts the cost in the units of groupCost: the interpolation, an exponential for
 // each cell, and for each user one for each node and a product with the cells.
 func (*inPlane) enclose(users int, theta, theta2 extent) (group Group, cost int) {
+	// The errors of wide posteriors do not cancel, since they all peak near the same node.
+	const widestStep = 0.5
+	theta.step, theta2.step = min(theta.step, widestStep), min(theta2.step, widestStep)
 	group.Theta, group.Theta2 = theta.window(), theta2.window()
 	nodes, cells := group.Theta.Len()+group.Theta2.Len(), group.Theta.Len()*group.Theta2.Len()
 	return group, 4*groupCost + 3*cells + users*(2*nodes+cells/7)
