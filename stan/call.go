@@ -38,8 +38,8 @@ const (
 	// partial starts the names of CmdStan's outputs until they are known to be whole.
 	partial = "partial-"
 
-	hessianEnding = "-hessian.json"
-	metricEnding  = "_metric.json"
+	diagnosticEnding = "-diagnostic.csv"
+	metricEnding     = "_metric.json"
 )
 
 // Path returns the path of the call's file with the given ending.
@@ -147,7 +147,7 @@ var notFinite = regexp.MustCompile(`(?i)\b(nan|inf|infinity)\b`)
 
 // finish gives the outputs their final names, and marks the call as done.
 func (c Call) finish(key string) error {
-	for _, ending := range []string{hessianEnding, metricEnding, ".csv"} {
+	for _, ending := range []string{diagnosticEnding, metricEnding, ".csv"} {
 		path := c.partialPath(ending)
 		content, err := os.ReadFile(path)
 		switch {
@@ -155,9 +155,9 @@ func (c Call) finish(key string) error {
 			continue
 		case err != nil:
 			return err
-		case ending != ".csv" && notFinite.Match(content):
+		case ending == metricEnding && notFinite.Match(content):
 			return ErrNotFinite
-		case ending != ".csv" && !json.Valid(content): // CmdStan does not notice a full disk
+		case ending == metricEnding && !json.Valid(content): // CmdStan does not notice a full disk
 			return fmt.Errorf("%s was cut off; is the disk full?", path)
 		}
 		if err := os.Rename(path, c.Path(ending)); err != nil {

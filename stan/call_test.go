@@ -74,8 +74,9 @@ func TestAClimbThatEndsOnAFailedLineSearchKeepsThePointReached(t *testing.T) {
 }
 
 func TestAHessianWithNaNIsNotTakenForAFullDisk(t *testing.T) {
-	c := scripted(t, `printf 'gamma\n0.9\n' > partial-c.csv; echo '{"Hessian": [[NaN]]}' > partial-c-hessian.json`)
-	if _, _, err := c.Laplace(t.Context(), Values{}, 1); !errors.Is(err, ErrNotFinite) {
+	c := scripted(t, `printf 'energy__,x,p_x,g_x\n1,2,3,4\n' | tee partial-c-0.csv > partial-c-0-diagnostic.csv
+		printf 'lp__,g_x\n0,1\n0,nan\n' > partial-c-1.csv`)
+	if _, err := c.Hessian(t.Context(), Values{}, 1); !errors.Is(err, ErrNotFinite) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -101,7 +102,7 @@ func TestAFinishedCallRunsAgainOnlyIfAnInputChanges(t *testing.T) {
 // The command line is part of a finished call's key, so a change in it would run
 // every stored chain again.
 func TestCommandLines(t *testing.T) {
-	c := scripted(t, `echo "$@" > args; cp whole.csv partial-c.csv; echo {} > partial-c-hessian.json`)
+	c := scripted(t, `echo "$@" > args; cp whole.csv partial-c.csv`)
 	c.ID = 2
 	c.Seed = 4294967295
 	expect := func(err error, want string) {
@@ -114,9 +115,8 @@ func TestCommandLines(t *testing.T) {
 	}
 	_, err := c.Optimize(t.Context(), nil, 50)
 	expect(err, "sig_figs=17 init=c-init.json method=optimize jacobian=true iter=50 algorithm=lbfgs history_size=30")
-	_, _, err = c.Laplace(t.Context(), nil, 2)
-	expect(err, "sig_figs=17 diagnostic_file=partial-c-hessian.json method=laplace mode=c-init.json draws=2 "+
-		"calculate_lp=false")
+	_, err = c.Laplace(t.Context(), nil, 2)
+	expect(err, "sig_figs=17 method=laplace mode=c-init.json draws=2 calculate_lp=false")
 	_, err = c.Complete(t.Context(), nil)
 	expect(err, "sig_figs=17 init=c-init.json method=sample num_warmup=0 num_samples=1 adapt engaged=false "+
 		"algorithm=fixed_param")

@@ -24,21 +24,15 @@ func (c Call) Optimize(ctx context.Context, init Values, iterations int) (*Table
 	})
 }
 
-// Laplace returns draws from the normal approximation at a point, and the
-// Hessian of the log density there on the unconstrained scale.
-func (c Call) Laplace(ctx context.Context, at Values, draws int) (_ *Table, hessian [][]float64, err error) {
-	const args = "sig_figs=17 diagnostic_file=%s method=laplace mode=%s draws=%d calculate_lp=false"
-	table, err := c.run(ctx, request{
+// Laplace returns draws from the normal approximation at a point. They are no use unless the
+// density is concave there.
+func (c Call) Laplace(ctx context.Context, at Values, draws int) (*Table, error) {
+	const args = "sig_figs=17 method=laplace mode=%s draws=%d calculate_lp=false"
+	return c.run(ctx, request{
 		point: at,
-		args:  fmt.Sprintf(args, partial+c.Name+hessianEnding, c.pointName(), draws),
+		args:  fmt.Sprintf(args, c.pointName(), draws),
 		check: func(t *Table) error { return t.checkRows(draws) },
 	})
-	if err != nil {
-		return nil, nil, err
-	}
-	var diagnostic struct{ Hessian [][]float64 }
-	err = c.readJSON(hessianEnding, &diagnostic)
-	return table, diagnostic.Hessian, err
 }
 
 // Complete returns a table with one row: the given parameters, random values of

@@ -73,7 +73,7 @@ func TestARunKilledAtAnyMomentResumesToTheSameBytes(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	// Each moment is a seeded delay after the run reaches one of these.
 	milestones := []string{
-		"run.json", "stan/mode.log", "stan/laplace-1.log", "stan/warmup-1-2.log", "stan/chain-*-1.log",
+		"run.json", "stan/mode.log", "stan/curvature-1-1.log", "stan/warmup-1-2.log", "stan/chain-*-1.log",
 		"stan/chain-*.done", "stan/stage1.gob", "fit/*", ".perch/*-0.scores", ".perch/*-20.scores",
 		".perch/*-38.scores",
 		"accounts.csv", "users.csv",

@@ -124,8 +124,8 @@ func CheckInputs(dir string, inputs []string) error {
 // ownFiles matches, for each output that is a folder, what perch puts in it.
 var ownFiles = map[string]*regexp.Regexp{
 	FitDir: fitdir.Files,
-	StanDir: regexp.MustCompile(`^(partial-)?(model|data|metric|mode|laplace|warmup|chain)` +
-		`(-start|(-\d+)*)(-init|-hessian|_metric)?\.(stan|json|csv|log|done)$|^stage1\.gob$`),
+	StanDir: regexp.MustCompile(`^(partial-)?(model|data|metric|mode|laplace|curvature|warmup|chain)` +
+		`(-start|(-\d+)*)(-init|-hessian|-diagnostic|_metric)?\.(stan|json|csv|log|done)$|^stage1\.gob$`),
 	SlurmDir:   regexp.MustCompile(`^(read|fit|score-\d+|merge)\.log$`),
 	EarlierDir: regexp.MustCompile(`^[0-9a-f]{8}-((users|user-draws)\.(csv|parquet)|run\.json)$`),
 }

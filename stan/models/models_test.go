@@ -6,6 +6,7 @@ import (
 	"math"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -32,8 +33,8 @@ func variant(t *testing.T, nameOrPath string, extras models.Extras) (*models.Var
 	return models.NewVariant(source, program, []string{"a", "b", "c"}, extras)
 }
 
-// stanLogLik returns the compiled marginal program's log likelihood.
-func stanLogLik(t *testing.T, f *model.Follows, at model.Draw) float64 {
+// stanCall readies the compiled marginal program, with a grid that suits a draw.
+func stanCall(t *testing.T, f *model.Follows, at model.Draw) stan.Call {
 	t.Helper()
 	name := "marginal"
 	if at.InPlane() {
@@ -44,7 +45,13 @@ func stanLogLik(t *testing.T, f *model.Follows, at model.Draw) float64 {
 	call := stan.Call{Model: stankit.Compile(t, name), Dir: t.TempDir(), Name: "c", Data: "data.json"}
 	testkit.Must(t, v.Data(f,
 		grid.Plan(f, at, grid.Margins{Shift: 0.3, Sharpening: 1})).Write(filepath.Join(call.Dir, call.Data)))
-	table, err := call.Complete(t.Context(), (&models.Point{Draw: at}).Values())
+	return call
+}
+
+// stanLogLik returns its log likelihood.
+func stanLogLik(t *testing.T, f *model.Follows, at model.Draw) float64 {
+	t.Helper()
+	table, err := stanCall(t, f, at).Complete(t.Context(), (&models.Point{Draw: at}).Values())
 	testkit.Must(t, err)
 	return table.Column("log_lik")[0]
 }
@@ -75,6 +82,28 @@ func TestTheDensityInThePlaneIsABruteForceSum(t *testing.T) {
 	}
 	testkit.Near(t, "Stan's log likelihood", stanLogLik(t, world.Follows, world.Truth), want, 1e-3)
 	testkit.Near(t, "stage two's", model.LogLikelihood(world.Family, world.Follows, world.Truth), want, 1e-3)
+}
+
+func TestTheHessianMatchesSecondDifferences(t *testing.T) {
+	world := simulate.New(simulate.Population{Users: 60, Accounts: 6, MeanFollows: 3, InterestSD: 1, Seed: 1})
+	call, at := stanCall(t, world.Follows, world.Truth), (&models.Point{Draw: world.Truth}).Values()
+	hessian, err := call.Hessian(t.Context(), at, 1)
+	testkit.Must(t, err)
+	split, err := call.Hessian(t.Context(), at, 3)
+	testkit.Must(t, err)
+	if !reflect.DeepEqual(split, hessian) {
+		t.Error("the number of processes matters")
+	}
+	const step, gamma = 0.01, 2 * 6 // γ follows the intercepts and the slopes, as a logarithm
+	want := 0.0
+	for offset, weight := range map[float64]float64{-step: 1, 0: -2, step: 1} {
+		at["gamma"] = world.Truth.Gamma * math.Exp(offset)
+		density, err := call.LogDensity(t.Context(), at)
+		testkit.Must(t, err)
+		want += weight * density / (step * step)
+	}
+	testkit.Near(t, "the curvature in log gamma", hessian[gamma][gamma], want, 1e-3*math.Abs(want))
+	testkit.Near(t, "a term off the diagonal", hessian[gamma][7], hessian[7][gamma], 1e-3)
 }
 
 // Users with hundreds of follows, one who follows everything, and a far-out camp.

@@ -38,12 +38,16 @@ func (f *fitter) approximate(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	draws, err := f.measureCurvature(ctx, mode, f.Chains*f.Draws)
+	concave, err := f.measureCurvature(ctx, mode)
 	if err != nil {
 		return nil, err
 	}
-	if draws == nil {
+	if !concave {
 		return nil, errors.New("the posterior has no single peak to approximate; set stage1.algorithm: hmc")
+	}
+	draws, err := f.call(f.numbered("laplace")).Laplace(ctx, f.parametersAt(mode, 0), f.Chains*f.fullDraws())
+	if err != nil {
+		return nil, err
 	}
 	result, _ := f.summarise(tables{draws})
 	result.Fit.Provenance = model.Provenance{Scale: model.SampledUsers, Approximate: true}

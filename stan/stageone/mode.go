@@ -20,16 +20,11 @@ func (f *fitter) beginAtMode(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	starts, err := f.measureCurvature(ctx, mode, f.Chains)
-	if err != nil {
+	if _, err := f.measureCurvature(ctx, mode); err != nil {
 		return err
 	}
-	for c := range f.Chains {
-		at := f.parametersAt(mode, 0)
-		if starts != nil {
-			at = f.parametersAt(starts, c)
-		}
-		f.chains = append(f.chains, &chain{at: at})
+	for range f.Chains {
+		f.chains = append(f.chains, &chain{at: f.parametersAt(mode, 0)})
 	}
 	if err := f.warmUp(ctx); err != nil {
 		return err
@@ -76,7 +71,7 @@ func (f *fitter) recentre(ctx context.Context) error {
 			return err
 		}
 	}
-	_, err := f.measureCurvature(ctx, mean, 1)
+	_, err := f.measureCurvature(ctx, mean)
 	return err
 }
 
@@ -94,27 +89,24 @@ func (f *fitter) writeData(name string, g *grid.Grid) error {
 }
 
 // measureCurvature saves the inverse of the negative Hessian at a table's one row
-// as the metric. It returns draws from the normal approximation there, or nil if
-// the density is not concave.
-func (f *fitter) measureCurvature(ctx context.Context, at *stan.Table, draws int) (laplace *stan.Table, err error) {
+// as the metric. It reports whether the density is concave there.
+func (f *fitter) measureCurvature(ctx context.Context, at *stan.Table) (concave bool, err error) {
 	f.reached = f.Model.DrawAt(at, 0)
 	err = f.Report.Run("Measuring the curvature", 0, func(*progress.Step) error {
-		call := f.call(f.numbered("laplace"))
-		table, hessian, err := call.Laplace(ctx, f.parametersAt(at, 0), draws)
+		call := f.call(f.numbered("curvature"))
+		hessian, err := call.Hessian(ctx, f.parametersAt(at, 0), f.Workers)
 		if err != nil {
 			return err
 		}
-		covariance, concave, err := invertCurvature(hessian)
+		var covariance [][]float64
+		covariance, concave, err = invertCurvature(hessian)
 		if err != nil {
-			return &stan.Failure{Cause: err, Log: call.Path(".log")}
-		}
-		if concave {
-			laplace = table
+			return err
 		}
 		f.metric = f.numbered("metric") + ".json"
 		return stan.Values{"inv_metric": covariance}.Write(filepath.Join(f.Dir, f.metric))
 	})
-	return laplace, err
+	return concave, err
 }
 
 func (f *fitter) parametersAt(t *stan.Table, row int) stan.Values {
