@@ -23,7 +23,7 @@ sample:                   # who enters stage one
 stage1:
   model: marginal         # a built-in model, or the path of a .stan file
   chains: 2
-  draws: 500              # per chain
+  draws: 0                # per chain; 0 = 300 to 500, as convergence needs
 
 scale:
   users: all              # who defines zero and the unit; or sample, as published

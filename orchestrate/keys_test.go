@@ -14,7 +14,8 @@ import (
 func keysOf(t *testing.T, settings ...string) [4]string {
 	t.Helper()
 	cfg, err := config.Load(t.Context(), "", config.Flags{
-		Follows: []string{testkit.Root("cmd/perch/testdata/format1-follows.csv")}, Out: t.TempDir(), Set: settings,
+		Follows: []string{testkit.Root("cmd/perch/testdata/format1-follows.csv")}, Out: t.TempDir(),
+		Set: append([]string{"stage1.draws=500"}, settings...),
 	})
 	testkit.Must(t, err)
 	j, err := readAndSample(t.Context(), cfg, Options{Report: progress.New(io.Discard)})

@@ -176,7 +176,7 @@ func Default() *Config {
 		Seed:   1,
 		Sample: Sample{Users: 10_000, MinFollows: 11, MinFollowers: 20, Accounts: 300},
 		Stage1: Stage1{
-			Model: defaultModel, Algorithm: stageone.HMC, Chains: 2, Draws: 500, Retries: 2,
+			Model: defaultModel, Algorithm: stageone.HMC, Chains: 2, Retries: 2,
 			MaxRhat: 1.03, MinESS: 400, MaxDivergent: 0.01, Enforce: true, Sampler: map[string]string{},
 		},
 		Scale:    Scale{Users: model.AllUsers, Accounts: AllAccounts, Placed: 30_000, Dimensions: 1},

@@ -50,7 +50,7 @@ var parsers = map[string]parser{
 	"stage1.algorithm":     oneOf(stageone.HMC, stageone.Laplace),
 	"stage1.data_file":     path,
 	"stage1.chains":        whole(1, 64),
-	"stage1.draws":         whole(10, 1_000_000),
+	"stage1.draws":         zeroOr(whole(10, 1_000_000)),
 	"stage1.warmup":        whole(0, 1_000_000),
 	"stage1.retries":       whole(0, 2),
 	"stage1.max_rhat":      number(1.0001, 100),

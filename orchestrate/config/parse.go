@@ -58,6 +58,16 @@ func whole(least, most int64) parser {
 	})
 }
 
+// zeroOr also takes 0, which leaves the number to perch.
+func zeroOr(parse parser) parser {
+	return func(given value) (any, error) {
+		if zero, err := whole(0, 0)(given); err == nil {
+			return zero, nil
+		}
+		return parse(given)
+	}
+}
+
 func number(least, most float64) parser {
 	return single(func(item string) (string, error) {
 		x, err := strconv.ParseFloat(item, 64)

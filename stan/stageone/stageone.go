@@ -3,6 +3,7 @@
 package stageone
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -32,9 +33,11 @@ type Job struct {
 
 // Settings steer the sampler.
 type Settings struct {
-	Algorithm     Algorithm
-	Seed          uint32
-	Chains, Draws int
+	Algorithm Algorithm
+	Seed      uint32
+	Chains    int
+	// Draws is how many each chain takes at first, or 0 to stop once the limits are met.
+	Draws int
 	// Warmup is the iterations of warm-up, or 0 for as many as the model needs.
 	Warmup int
 	// Retries is how often the chains may be extended or retuned.
@@ -89,15 +92,21 @@ func (f *fitter) runChains(ctx context.Context) (*Result, error) {
 	if err := f.begin(ctx); err != nil {
 		return nil, err
 	}
-	for retries, draws := 0, f.Draws; ; retries++ {
-		if err := f.sample(ctx, draws); err != nil {
+	draws := f.fullDraws()
+	if f.Draws == 0 {
+		for _, instalment := range earlyDraws {
+			result, v, err := f.sampleAndJudge(ctx, instalment)
+			if err != nil || v.Converged {
+				return result, err
+			}
+			draws -= instalment
+		}
+	}
+	for retries := 0; ; retries++ {
+		result, v, err := f.sampleAndJudge(ctx, draws)
+		if err != nil {
 			return nil, err
 		}
-		var drawn tables
-		for _, c := range f.chains {
-			drawn = append(drawn, c.draws)
-		}
-		result, v := f.summarise(drawn)
 		result.Convergence.Retries = retries
 		if v.Converged || retries == f.Retries {
 			return result, nil
@@ -111,11 +120,34 @@ func (f *fitter) runChains(ctx context.Context) (*Result, error) {
 		if err := f.retune(ctx, v); err != nil {
 			return nil, err
 		}
-		draws = f.Draws
-		if f.cautious {
-			draws *= 2
-		}
+		draws = f.fullDraws()
 	}
+}
+
+// A job that names no number of draws takes usualDraws, unless it meets the limits after one of
+// the instalments in earlyDraws. With a good metric it does.
+const usualDraws = 500
+
+var earlyDraws = []int{300, 100}
+
+// fullDraws returns how many draws each chain takes, unless it stops early or is extended.
+func (f *fitter) fullDraws() int {
+	if f.cautious {
+		return 2 * cmp.Or(f.Draws, usualDraws)
+	}
+	return cmp.Or(f.Draws, usualDraws)
+}
+
+func (f *fitter) sampleAndJudge(ctx context.Context, draws int) (*Result, *verdict, error) {
+	if err := f.sample(ctx, draws); err != nil {
+		return nil, nil, err
+	}
+	var drawn tables
+	for _, c := range f.chains {
+		drawn = append(drawn, c.draws)
+	}
+	result, v := f.summarise(drawn)
+	return result, v, nil
 }
 
 // begin leaves the chains warmed up.
