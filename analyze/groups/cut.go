@@ -21,7 +21,7 @@ type cut struct {
 
 func (q Question) cut(run *results.Run, fit *model.Fit) (cut, error) {
 	if q.Account == "" {
-		at := func(*model.Draw) float64 { return q.Centre }
+		at := func(_ *model.Draw, unit float64) float64 { return q.Centre * unit }
 		return cut{at: at, name: strconv.FormatFloat(q.Centre, 'g', -1, 64), position: q.Centre}, nil
 	}
 	row, found := run.FindAccount(q.Account)
@@ -38,7 +38,7 @@ func (q Question) cut(run *results.Run, fit *model.Fit) (cut, error) {
 		return cut{}, fault.Inputf("--account %.60q took no part in the scores; name another, or give a --centre",
 			q.Account)
 	}
-	c := cut{func(d *model.Draw) float64 { return d.Phi[j] }, account.Account, account.Phi, true}
+	c := cut{func(d *model.Draw, _ float64) float64 { return d.Phi[j] }, account.Account, account.Phi, true}
 	if !run.IsPublic(account) {
 		c.name = "the chosen account"
 	}

@@ -58,11 +58,18 @@ func Compare(ctx context.Context, run *results.Run, in results.Input, q Question
 	if err != nil {
 		return nil, err
 	}
-	if err := describe(ctx, latent.NewLikelihoods(fit, follows), groups, cut.at); err != nil {
+	f := run.NewFinding("groups", "Users by "+strings.Join(q.Columns, " and "), true)
+	likelihoods, err := run.Likelihoods(ctx, fit, follows, f)
+	if err != nil {
 		return nil, err
 	}
+	if err := describe(ctx, likelihoods, groups, cut.at); err != nil {
+		return nil, err
+	}
+	if cut.isAccount {
+		cut.position /= likelihoods.Unit()
+	}
 
-	f := run.NewFinding("groups", "Users by "+strings.Join(q.Columns, " and "), true)
 	addMeans(f, groups)
 	addGaps(f, pairs)
 	addShares(f, groups, cut)

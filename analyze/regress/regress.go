@@ -12,7 +12,6 @@ import (
 	"github.com/perch/perch/analyze/results"
 	"github.com/perch/perch/internal/fault"
 	"github.com/perch/perch/io/table"
-	"github.com/perch/perch/model/latent"
 )
 
 // Question says what to regress θ on.
@@ -68,7 +67,11 @@ func Fit(ctx context.Context, run *results.Run, in results.Input, q Question) (*
 	if err != nil {
 		return nil, err
 	}
-	regression, err := latent.NewLikelihoods(fit, follows).Regress(ctx, terms.design(t))
+	likelihoods, err := run.Likelihoods(ctx, fit, follows, f)
+	if err != nil {
+		return nil, err
+	}
+	regression, err := likelihoods.Regress(ctx, terms.design(t))
 	if err != nil {
 		return nil, terms.explain(t.Path, err)
 	}

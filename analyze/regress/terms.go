@@ -41,7 +41,8 @@ func (q Question) termsOf(t *covariate.Table, f *finding.Finding) (terms, error)
 		}
 	}
 	q.leaveOutRareLevels(t, numbers)
-	if err := t.Require(q.MinUsers, "merge the rare levels, or lower --min-users"); err != nil {
+	const remedy = "merge the rare levels, write numbers with no unit or thousands mark, or lower --min-users"
+	if err := t.Require(q.MinUsers, remedy); err != nil {
 		return nil, err
 	}
 
@@ -157,8 +158,8 @@ func (terms terms) design(t *covariate.Table) latent.Design {
 // explain puts a fault of the design in the file's own words.
 func (terms terms) explain(path string, err error) error {
 	if collinear, ok := errors.AsType[latent.CollinearError](err); ok {
-		return fault.Inputf("%s: %.60q follows exactly from the terms before it, so their effects cannot be told apart; "+
-			"leave one of those columns out of --on", path, terms[collinear.Column].name)
+		return fault.Inputf("%s: %.60q follows exactly from the terms before it, so their effects cannot be told "+
+			"apart; leave one of those columns out of --on", path, terms[collinear.Column].name)
 	}
 	if leverage, ok := errors.AsType[latent.LeverageError](err); ok {
 		return fault.Inputf("%s: one user's values stand so far out that they would decide the coefficient of %.60q; "+

@@ -17,6 +17,10 @@ import (
 	"github.com/perch/perch/model/simulate"
 )
 
+// briefChains gives the 50 draws that groups and regress take, though they miss the limit on ESS.
+const briefChains = "--set stage1.draws=50 --set stage1.retries=0 --set stage1.enforce=false " +
+	"--set stage2.method=quadrature --set stage2.draws=10"
+
 // scoredPanel scores a panel against a fit that lies about the truth, and returns the folder.
 func scoredPanel(t *testing.T, users int) (panel.Panel, string) {
 	t.Helper()
@@ -66,6 +70,25 @@ func TestGroupsMatchTheTruth(t *testing.T) {
 
 	versus := analysisJSON(t, "groups", out, "--users", file, "--by", "group", "--versus", "B")
 	versus.expect(t, "gaps", "a", 1e-9, map[string]float64{"gap": -tables["gaps"][0]["gap"].(float64)})
+}
+
+func TestGroupsTakeTheirUnitFromTheUsersWhoDefineTheScale(t *testing.T) {
+	truth, input := simulated(t, "--users", "1000", "--accounts", "12", "--mean-follows", "4", "--polarisation", "0.8")
+	fitted, scored := t.TempDir(), t.TempDir()
+	input = append(input, strings.Fields(briefChains)...)
+	perch(t, 0, append([]string{"run", "--out", fitted}, input...)...)
+	perch(t, 0, append([]string{"score", "--fit", fitted, "--out", scored}, input...)...)
+	everybody := "user,group\n"
+	for user := range byKey(t, truth, "true-users.csv") {
+		everybody += user + ",all\n"
+	}
+	file := analysisFile(t, "panel.csv", everybody)
+	analysisJSON(t, "groups", fitted, "--users", file, "--by", "group").expect(t, "means", "all", 1e-6,
+		map[string]float64{"sd": 1})
+
+	// Scored against a fit from elsewhere, the same users have their sd on that fit's scale.
+	sd := analysisJSON(t, "groups", scored, "--users", file, "--by", "group")["means"][0]["sd"]
+	analysisContains(t, testkit.ReadFile(t, fitted, "analyses/groups.json"), fmt.Sprintf("this method is %.3f", sd))
 }
 
 func TestSmallGroupsLeaveNoTrace(t *testing.T) {

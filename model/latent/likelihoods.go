@@ -1,6 +1,7 @@
 package latent
 
 import (
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -12,6 +13,11 @@ import (
 
 // mostDraws gives the fit's part of a standard error to within a tenth.
 const mostDraws = 50
+
+// A draw's effects are followed to first order, so its change to a log likelihood must be of first
+// order too: the terms of second order cancel only if all are kept. So the change is taken over a
+// small part of the way from the reference to the draw, and multiplied by the number of parts.
+const partsOfWay = 32
 
 // Likelihoods holds the users' likelihoods of θ under a fit. It computes them as they are
 // needed, and serves any number of goroutines.
@@ -25,6 +31,8 @@ type Likelihoods struct {
 	slopeShifts *mat.Dense
 	cells       []cell
 	cellOf      []int32
+	// unit is that of the estimates, on the fit's scale.
+	unit Estimate
 }
 
 // cell holds users whose log likelihood is their cohort's curve plus θ · slopeSum.
@@ -37,28 +45,31 @@ type cell struct {
 type cohortCurves struct {
 	total       float64
 	ofReference func() *curve
-	// changeTo returns the curve under a draw, less that under the reference.
+	// changeTo returns the curve under a draw, less that under the reference, to first order.
 	changeTo func(d int) *curve
 }
 
 // NewLikelihoods returns those of the users in follows, whose accounts must be the fit's.
 func NewLikelihoods(fit *model.Fit, follows *model.Follows) *Likelihoods {
+	follows = follows.For(fit.Family)
 	l := &Likelihoods{
 		follows: follows, counted: fit.Family.Counted(),
 		reference: model.MeanDraw(fit.Draws), draws: model.Thin(fit.Draws, mostDraws),
 	}
+	l.unit = Estimate{Value: 1, shifts: make([]float64, len(l.draws))}
 	l.slopeShifts = mat.NewDense(len(fit.Accounts), len(l.draws), nil)
 	l.slopeShifts.Apply(func(j, d int, _ float64) float64 {
 		return l.draws[d].Slope(j).X - l.reference.Slope(j).X
 	}, l.slopeShifts)
 
 	ofReference := view{fit.Family.Tabulate([]model.Draw{l.reference}), model.SameGauge}
-	var ofDraws []view // Given reads only a table's first draw
+	var towardsDraws []view // Given reads only a table's first draw
 	lines, weights := l.reference.Lines(), follows.Weights()
-	for d := range l.draws {
-		ofDraws = append(ofDraws, view{fit.Family.Tabulate(l.draws[d : d+1]), model.SameGauge})
+	for d, draw := range l.draws {
+		nearby := model.MeanDraw(append(slices.Repeat([]model.Draw{l.reference}, partsOfWay-1), draw))
+		towardsDraws = append(towardsDraws, view{fit.Family.Tabulate([]model.Draw{nearby}), model.SameGauge})
 		if fit.InPlane() {
-			ofDraws[d].gauge = model.GaugeOf(l.draws[d].Lines(), lines, weights)
+			towardsDraws[d].gauge = model.GaugeOf(nearby.Lines(), lines, weights)
 		}
 	}
 	var cohorts []cohort.Cohort
@@ -68,7 +79,7 @@ func NewLikelihoods(fit *model.Fit, follows *model.Follows) *Likelihoods {
 	}
 	for _, c := range cohorts {
 		for _, part := range c.BySecondAxis() {
-			curves := l.curvesOf(part, ofReference, ofDraws)
+			curves := l.curvesOf(part, ofReference, towardsDraws)
 			for _, member := range part.Cells {
 				l.cells[member.Number] = cell{curves, member.SlopeSum.X}
 			}
@@ -84,7 +95,7 @@ type view struct {
 	gauge model.Gauge
 }
 
-func (l *Likelihoods) curvesOf(part cohort.Cohort, ofReference view, ofDraws []view) *cohortCurves {
+func (l *Likelihoods) curvesOf(part cohort.Cohort, ofReference view, towardsDraws []view) *cohortCurves {
 	c := &cohortCurves{total: part.Row.Total()}
 	typical := model.Divide(part.Cells[len(part.Cells)/2].SlopeSum, c.total)
 	under := func(v view) func(float64) float64 {
@@ -92,12 +103,16 @@ func (l *Likelihoods) curvesOf(part cohort.Cohort, ofReference view, ofDraws []v
 		return onFirstAxis(conditional(v.newDensity(), part.Row, l.counted), l.reference.InPlane(), c.total*slope.Y)
 	}
 	c.ofReference = sync.OnceValue(func() *curve { return curveOf(under(ofReference)) })
-	changeTo := func(d int) *curve { return c.ofReference().smoothChangeTo(under(ofDraws[d])) }
+	changeTo := func(d int) *curve {
+		change := c.ofReference().smoothChangeTo(under(towardsDraws[d]))
+		floats.Scale(partsOfWay, change[:])
+		return change
+	}
 	c.changeTo = changeTo
 	if l.counted { // cohorts are then nearly as many as users, and too many to keep for every draw
 		return c
 	}
-	kept := make([]func() *curve, len(ofDraws))
+	kept := make([]func() *curve, len(towardsDraws))
 	for d := range kept {
 		kept[d] = sync.OnceValue(func() *curve { return changeTo(d) })
 	}

@@ -91,13 +91,18 @@ func (b *belief) setUser(x []float64, total float64) {
 	}
 }
 
-// update sets the prior from the coefficients, and the posterior from the log likelihood
-// shared + θ · slopeSum. It returns the log of the marginal likelihood.
-func (b *belief) update(coefficients []float64, shared *curve, slopeSum float64) float64 {
-	var shape [shapes]float64
+// shapesOf returns the user's shapes, which are linear in the coefficients.
+func (b *belief) shapesOf(coefficients []float64) (shape [shapes]float64) {
 	for _, t := range b.terms {
 		floats.AddScaled(shape[:], t.value, coefficients[t.first:][:shapes])
 	}
+	return shape
+}
+
+// update sets the prior from the coefficients, and the posterior from the log likelihood
+// shared + θ · slopeSum. It returns the log of the marginal likelihood.
+func (b *belief) update(coefficients []float64, shared *curve, slopeSum float64) float64 {
+	shape := b.shapesOf(coefficients)
 	perSD := math.Exp(-shape[logScale])
 	for i, theta := range thetas {
 		z := (theta - shape[location]) * perSD

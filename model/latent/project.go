@@ -133,7 +133,7 @@ func (r *Regression) estimate(ctx context.Context, f *curve, toCoefficients, toD
 	for j := range estimates {
 		w := weights.RowView(j)
 		value := mat.Dot(r.restore.RowView(j), &means.coefficients)
-		estimates[j] = Estimate{value, mat.Inner(w, &ofPrior, w), shifts.RawRowView(j)}
+		estimates[j] = Estimate{Value: value, variance: mat.Inner(w, &ofPrior, w), shifts: shifts.RawRowView(j)}
 	}
 	return estimates, nil
 }

@@ -40,8 +40,10 @@ func (l *Likelihoods) Regress(ctx context.Context, d Design) (*Regression, error
 	if err != nil {
 		return nil, err
 	}
-	r.Coefficients = estimates[0]
-	r.ResidualSD = math.Sqrt(means.unexplained)
+	for _, estimate := range estimates[0] {
+		r.Coefficients = append(r.Coefficients, l.inUnits(estimate))
+	}
+	r.ResidualSD = math.Sqrt(means.unexplained) / l.unit.Value
 	r.RSquared = means.explained / (means.explained + means.unexplained)
 	return r, nil
 }
