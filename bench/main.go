@@ -25,7 +25,7 @@ func main() {
 	flag.StringVar(&b.perch, "perch", "bin/perch", "the program to time")
 	flag.StringVar(&b.data, "data", "", "the folder of real data")
 	only := flag.String("only", "",
-		"a pattern of the groups to run: stage-one, stage-two, shapes, scale, long-tail, plane")
+		"a pattern of the groups to run: stage-one, stage-two, shapes, scale, long-tail, plane, groups")
 	flag.Parse()
 	if err := b.run(regexp.MustCompile(*only)); err != nil {
 		log.Fatal(err)
@@ -47,7 +47,7 @@ func (b *bench) run(only *regexp.Regexp) (err error) {
 		measure func(context.Context) error
 	}{
 		{"stage-one", b.stageOne}, {"stage-two", b.stageTwo}, {"shapes", b.shapes},
-		{"scale", b.scale}, {"long-tail", b.longTail}, {"plane", b.plane},
+		{"scale", b.scale}, {"long-tail", b.longTail}, {"plane", b.plane}, {"groups", b.groups},
 	} {
 		if only.MatchString(group.name) {
 			if err := group.measure(ctx); err != nil {
@@ -59,5 +59,5 @@ func (b *bench) run(only *regexp.Regexp) (err error) {
 }
 
 func row(work, measured, target, ratio string) {
-	fmt.Printf("%-56s %-24s %-16s %s\n", work, measured, target, ratio)
+	fmt.Printf("%-56s %-28s %-16s %s\n", work, measured, target, ratio)
 }

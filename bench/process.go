@@ -15,9 +15,11 @@ import (
 )
 
 // cost is what a whole process took.
-type cost struct{ seconds, gigabytes float64 }
+type cost struct{ seconds, cpuSeconds, gigabytes float64 }
 
 func (c cost) String() string { return fmt.Sprintf("%.1f s, %.2f GB", c.seconds, c.gigabytes) }
+
+func (c cost) withCPU() string { return fmt.Sprintf("%v, CPU %.0f s", c, c.cpuSeconds) }
 
 // time runs perch, away from any job file.
 func (b *bench) time(ctx context.Context, args ...string) (cost, error) {
@@ -34,7 +36,8 @@ func (b *bench) time(ctx context.Context, args ...string) (cost, error) {
 	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}
-	return cost{time.Since(start).Seconds(), peak / 1e9}, nil
+	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return cost{time.Since(start).Seconds(), cpu.Seconds(), peak / 1e9}, nil
 }
 
 // simulate writes a network, and returns its folder.

@@ -29,7 +29,7 @@ func (b *bench) scale(ctx context.Context) error {
 				growth = fmt.Sprintf("per follow: %.2f × the time, %.2f × the memory", took.seconds/edges/small.seconds,
 					took.gigabytes/edges/small.gigabytes)
 			}
-			perEdge[method] = cost{took.seconds / edges, took.gigabytes / edges}
+			perEdge[method] = cost{seconds: took.seconds / edges, gigabytes: took.gigabytes / edges}
 			row(fmt.Sprintf("perch run, %s, %.1f M users, %.1f M follows", method, float64(users)/1e6, edges/1e6),
 				took.String(), target, growth)
 			stepRows(record)
