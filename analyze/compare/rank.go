@@ -44,9 +44,9 @@ const (
 )
 
 // A difference is clear if it exceeds clearErrors standard errors, and smallestDiff, under
-// which two fits predict alike whatever the error. A scale step fits scaleNumbers numbers,
+// which two fits predict alike whatever the error. A scale step fits up to scaleNumbers numbers,
 // and each flatters the elpd of its own users by about 1 at most.
-const clearErrors, smallestDiff, scaleNumbers = 3, 4, 6
+const clearErrors, smallestDiff, scaleNumbers = 3, 4, 10
 
 // Rank gives each run its Prediction.
 func (c *Comparison) Rank(ctx context.Context, test Test, workers int) error {

@@ -35,7 +35,7 @@ type testSet struct {
 // newTestSet takes the users whom no step of any fit saw, if there are enough.
 //
 // Otherwise it takes those outside every stage one. They helped to place accounts, so it
-// leaves out all that any fit placed. They also shaped the scale step, which has just six
+// leaves out all that any fit placed. They also shaped the scale step, which has at most ten
 // numbers to flatter them with.
 func newTestSet(folders []folder, test Test) (testSet, error) {
 	var sampled, later []model.Fingerprint
