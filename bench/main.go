@@ -24,8 +24,7 @@ func main() {
 	var b bench
 	flag.StringVar(&b.perch, "perch", "bin/perch", "the program to time")
 	flag.StringVar(&b.data, "data", "", "the folder of real data")
-	only := flag.String("only", "",
-		"a pattern of the groups to run: stage-one, stage-two, shapes, scale, long-tail, plane, groups")
+	only := flag.String("only", "", "a pattern of the groups to run, which docs/performance.md names")
 	flag.Parse()
 	if err := b.run(regexp.MustCompile(*only)); err != nil {
 		log.Fatal(err)
@@ -46,7 +45,8 @@ func (b *bench) run(only *regexp.Regexp) (err error) {
 		name    string
 		measure func(context.Context) error
 	}{
-		{"stage-one", b.stageOne}, {"stage-two", b.stageTwo}, {"shapes", b.shapes},
+		{"stage-one", b.stageOne}, {"sample-size", b.sampleSize}, {"compile", b.compile},
+		{"stage-two", b.stageTwo}, {"shapes", b.shapes},
 		{"scale", b.scale}, {"long-tail", b.longTail}, {"plane", b.plane}, {"groups", b.groups},
 	} {
 		if only.MatchString(group.name) {

@@ -58,7 +58,10 @@ func (b *bench) job(
 ) (cost, *runfolder.Record, error) {
 	out := filepath.Join(b.work, "out")
 	defer os.RemoveAll(out)
-	args := []string{command, "--out", out, "--follows", dir + "/" + follows, "--accounts", dir + "/accounts.csv"}
+	args := []string{command, "--out", out, "--follows", dir + "/" + follows}
+	if _, err := os.Stat(dir + "/accounts.csv"); err == nil {
+		args = append(args, "--accounts", dir+"/accounts.csv")
+	}
 	for _, setting := range settings {
 		args = append(args, "--set", setting)
 	}

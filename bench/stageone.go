@@ -15,14 +15,19 @@ import (
 	"github.com/perch/perch/stan/models"
 )
 
-// gradientOfA times the cell-by-cell program on a matrix of the paper's size.
-func (b *bench) gradientOfA(ctx context.Context) (seconds float64, err error) {
+var quiet = progress.New(io.Discard)
+
+func findCmdStan(ctx context.Context) (*stan.CmdStan, error) {
 	cfg, err := config.Load(ctx, "", config.Flags{})
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	quiet := progress.New(io.Discard)
-	cmdStan, err := cfg.CmdStan.Setup().Ensure(ctx, quiet)
+	return cfg.CmdStan.Setup().Ensure(ctx, quiet)
+}
+
+// gradientOfA times the cell-by-cell program on a matrix of the paper's size.
+func (b *bench) gradientOfA(ctx context.Context) (seconds float64, err error) {
+	cmdStan, err := findCmdStan(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -56,47 +61,99 @@ func (b *bench) gradientOfA(ctx context.Context) (seconds float64, err error) {
 	return seconds / gradients, err
 }
 
-// stageOneAlone has a job fit all its accounts, and take no further step.
-const stageOneAlone = "sample.accounts=4000 scale.users=sample scale.placed=0 "
+// baselineA prints A's row, and returns its seconds.
+func (b *bench) baselineA(ctx context.Context) (float64, error) {
+	a, err := b.gradientOfA(ctx)
+	if err == nil {
+		row("A: a gradient, cell by cell, 10,000 × 176", fmt.Sprintf("%.0f ms", 1000*a), "", "")
+	}
+	return a, err
+}
 
 func (b *bench) stageOne(ctx context.Context) error {
-	a, err := b.gradientOfA(ctx)
+	a, err := b.baselineA(ctx)
 	if err != nil {
 		return err
 	}
-	row("A: a gradient, cell by cell, 10,000 × 176", fmt.Sprintf("%.0f ms", 1000*a), "", "")
-	wide, err := b.simulate(ctx, 200_000, 620, 3)
-	if err != nil {
-		return err
-	}
-	tall, err := b.simulate(ctx, 600_000, 176, 8)
-	if err != nil {
-		return err
-	}
-	var seconds []float64
-	for _, c := range []struct{ work, target, dir, follows, settings string }{
-		{"us-2012", "20 s, 100 A", b.real("us-2012"), "follows.csv", ""},
-		{"france-2019", "120 s", b.real("france-2019"), "follows.csv.gz", "anchors.left=PS anchors.right=LR"},
-		{"congress-2019", "", b.real("congress-2019"), "follows.csv", ""},
-		{"simulated", "120 s", wide, "follows.csv", ""},
-		{"simulated", "", tall, "follows.csv", ""},
-		{"simulated", "", tall, "follows.csv", "sample.users=100000"},
+	for _, c := range []struct{ data, target, follows, settings string }{
+		{"us-2012", "35 A", "follows.csv", ""},
+		{"france-2019", "130 A", "follows.csv.gz", "anchors.left=PS anchors.right=LR"},
+		{"congress-2019", "100 A", "follows.csv", ""},
+		{"news-shares", "186 A", "counts.csv", "stage1.model=counts"},
 	} {
-		if c.dir == "" {
+		dir := b.real(c.data)
+		if dir == "" {
 			continue
 		}
-		settings := strings.Fields(stageOneAlone + c.settings)
-		took, record, err := b.job(ctx, "fit", c.dir, c.follows, settings...)
+		if _, err := b.fitRow(ctx, a, c.data, c.target, dir, c.follows, strings.Fields(c.settings)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sampleSize times stage one on ten times its usual sample.
+func (b *bench) sampleSize(ctx context.Context) error {
+	a, err := b.baselineA(ctx)
+	if err != nil {
+		return err
+	}
+	dir, err := b.simulate(ctx, 600_000, 176, 8)
+	if err != nil {
+		return err
+	}
+	usual, err := b.fitRow(ctx, a, "simulated", "", dir, "follows.csv")
+	if err != nil {
+		return err
+	}
+	large, err := b.fitRow(ctx, a, "simulated", "", dir, "follows.csv", "sample.users=100000")
+	if err != nil {
+		return err
+	}
+	row("100,000 users against 10,000", fmt.Sprintf("%.1f ×", large/usual), "under 3 ×", "")
+	return nil
+}
+
+// fitRow times "perch fit" without any compile, prints it against a, and returns its seconds.
+func (b *bench) fitRow(
+	ctx context.Context, a float64, work, target, dir, follows string, settings ...string,
+) (float64, error) {
+	took, record, err := b.job(ctx, "fit", dir, follows, settings...)
+	if err != nil {
+		return 0, err
+	}
+	for _, timing := range record.Seconds {
+		if timing.Once() {
+			took.seconds -= timing.Seconds
+		}
+	}
+	one := record.StageOne
+	row(fmt.Sprintf("perch fit, %s, %d × %d", work, one.Sample.Users, one.Sample.Accounts),
+		fmt.Sprintf("%.1f s, ESS ≥ %.0f", took.seconds, one.Diagnostics.MinBulkESS),
+		target, fmt.Sprintf("%.0f A", took.seconds/a))
+	stepRows(record)
+	return took.seconds, nil
+}
+
+// compile times the first model in an empty cache, and then a second.
+func (b *bench) compile(ctx context.Context) error {
+	a, err := b.baselineA(ctx)
+	if err != nil {
+		return err
+	}
+	cmdStan, err := findCmdStan(ctx)
+	if err != nil {
+		return err
+	}
+	for _, c := range []struct{ work, model, target string }{
+		{"the first compile", "marginal", "280 A"}, {"a variant's compile", "party", "176 A"},
+	} {
+		took, err := b.time(ctx, "models", "check", c.model,
+			"--set", "cmdstan.path="+cmdStan.Dir, "--set", "cmdstan.cache="+filepath.Join(b.work, "cache"))
 		if err != nil {
 			return err
 		}
-		one := record.StageOne
-		row(fmt.Sprintf("perch fit, %s, %d × %d", c.work, one.Sample.Users, one.Sample.Accounts),
-			fmt.Sprintf("%.1f s, ESS ≥ %.0f", took.seconds, one.Diagnostics.MinBulkESS),
-			c.target, fmt.Sprintf("%.0f gradients of A", took.seconds/a))
-		seconds = append(seconds, took.seconds)
+		row(c.work, fmt.Sprintf("%.0f s", took.seconds), c.target, fmt.Sprintf("%.0f A", took.seconds/a))
 	}
-	last := len(seconds) - 1
-	row("100,000 users against 10,000", fmt.Sprintf("%.1f ×", seconds[last]/seconds[last-1]), "under 3 ×", "")
 	return nil
 }
