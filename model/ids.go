@@ -3,6 +3,7 @@ package model
 import (
 	"encoding/binary"
 	"math"
+	"runtime"
 	"slices"
 )
 
@@ -39,10 +40,31 @@ func (ids *IDs) Bytes(i int) []byte {
 // At returns a copy of id i.
 func (ids *IDs) At(i int) string { return string(ids.Bytes(i)) }
 
-// Reserve makes room for more's ids. It doubles, where append would copy a large
-// arena at every quarter more.
-func (ids *IDs) Reserve(more *IDs) {
-	ids.text, ids.ends = doubled(ids.text, more.Size()), doubled(ids.ends, more.Len())
+// PrefetchGroup is how many ids are best prefetched at a time.
+const PrefetchGroup = 128
+
+// Prefetch brings some ids into the cache. Reading one misses it twice in a row: for the
+// offset and for the text. Making each read for a whole group in a loop of its own lets the
+// CPU overlap the waits.
+func (ids *IDs) Prefetch(numbers []int) {
+	group := make([][]byte, 0, PrefetchGroup)
+	for _, i := range numbers {
+		group = append(group, ids.Bytes(i))
+	}
+	var sum byte
+	for _, id := range group {
+		if len(id) > 0 {
+			sum += id[0] + id[len(id)-1]
+		}
+	}
+	runtime.KeepAlive(sum) // or the compiler would remove the reads
+}
+
+// Grow makes room for n more ids of size bytes in all. It doubles, where append would copy
+// a large arena at every quarter more.
+func (ids *IDs) Grow(n, size int) {
+	ids.text = doubled(ids.text, size)
+	ids.ends = doubled(ids.ends, n)
 }
 
 func doubled[T any](s []T, more int) []T {

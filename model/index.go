@@ -15,8 +15,8 @@ type Index struct {
 	// A slot is 0 if it is empty. Otherwise its high half is that of an id's hash,
 	// and its low half is the id's number plus one.
 	slots []uint64
-	// sink keeps the compiler from removing the reads in prefetch.
-	sink byte
+	// likely holds the numbers of the ids whose hashes the last prefetch found.
+	likely []int
 }
 
 const hashMask = 0xffffffff_00000000
@@ -29,13 +29,11 @@ func numberIn(slot uint64) int { return int(uint32(slot)) - 1 }
 func NewIndex(ids IDs) *Index {
 	x := &Index{IDs: ids}
 	x.reserve(ids.Len())
-	for i := range ids.Len() {
-		id := ids.Bytes(i)
-		hash := hashID(id)
-		if slot := x.probe(id, hash); *slot == 0 {
+	x.eachSlot(&ids, func(i int, hash uint64, slot *uint64) {
+		if *slot == 0 {
 			*slot = hash | uint64(i+1)
 		}
-	}
+	})
 	return x
 }
 
@@ -56,57 +54,65 @@ func (x *Index) LookupHandle(id []byte) (number int, ok bool) {
 	return x.Lookup(id[1:], lower[1:], lower)
 }
 
-// internGroup is how many ids Intern prefetches at a time.
-const internGroup = 128
-
-// Intern returns the number of each id, and appends those that are new to the
-// list. No id may be empty.
+// Intern returns the number of each id, and appends those that are new to the list.
 func (x *Index) Intern(ids *IDs) []uint32 {
 	x.reserve(x.IDs.Len() + ids.Len())
-	x.IDs.Reserve(ids)
+	x.IDs.Grow(ids.Len(), ids.Size())
 	numbers := make([]uint32, ids.Len())
-	var buffer [internGroup]uint64
-	for first := 0; first < len(numbers); first += internGroup {
-		hashes := buffer[:min(internGroup, len(numbers)-first)]
+	x.eachSlot(ids, func(i int, hash uint64, slot *uint64) {
+		if *slot == 0 {
+			x.IDs.Append(ids.Bytes(i))
+			*slot = hash | uint64(x.IDs.Len())
+		}
+		numbers[i] = uint32(numberIn(*slot))
+	})
+	return numbers
+}
+
+// eachSlot probes for each id in turn, and calls do with its hash and its slot.
+func (x *Index) eachSlot(ids *IDs, do func(i int, hash uint64, slot *uint64)) {
+	var buffer [PrefetchGroup]uint64
+	for first := 0; first < ids.Len(); first += PrefetchGroup {
+		hashes := buffer[:min(PrefetchGroup, ids.Len()-first)]
 		for i := range hashes {
 			hashes[i] = hashID(ids.Bytes(first + i))
 		}
 		x.prefetch(hashes)
 		for i, hash := range hashes {
-			id := ids.Bytes(first + i)
-			slot := x.probe(id, hash)
-			if *slot == 0 {
-				x.IDs.Append(id)
-				*slot = hash | uint64(x.IDs.Len())
-			}
-			numbers[first+i] = uint32(*slot) - 1
+			do(first+i, hash, x.probe(ids.Bytes(first+i), hash))
 		}
 	}
-	return numbers
 }
 
-// prefetch brings into the cache what probe will read. A lookup misses the cache
-// three times in a row: for the slot, the id's offset and its text. Making each
-// read for a whole group in a loop of its own lets the CPU overlap the waits.
+// Prefetch makes a lookup of each of some dozens of ids fast, if it comes soon. It returns
+// the numbers that those lookups are likely to find, which are valid until its next call.
+func (x *Index) Prefetch(ids []string) (likely []int) {
+	hashes := make([]uint64, 0, PrefetchGroup)
+	for _, id := range ids[:min(len(ids), PrefetchGroup)] {
+		hashes = append(hashes, hashID([]byte(id)))
+	}
+	x.prefetch(hashes)
+	return x.likely
+}
+
+// prefetch brings into the cache what probe will read: the slots, all at once, and then their ids.
 func (x *Index) prefetch(hashes []uint64) {
-	var slots [internGroup]uint64
+	var slots [PrefetchGroup]uint64
 	for i, hash := range hashes {
 		slots[i] = x.slots[x.home(hash)]
 	}
+	likely := x.likely[:0]
 	for i, hash := range hashes {
-		for at := x.next(x.home(hash)); slots[i] != 0 && slots[i]&hashMask != hash; at = x.next(at) {
-			slots[i] = x.slots[at]
+		slot := slots[i]
+		for at := x.next(x.home(hash)); slot != 0 && slot&hashMask != hash; at = x.next(at) {
+			slot = x.slots[at]
 		}
-	}
-	candidates := make([][]byte, 0, internGroup)
-	for _, slot := range slots {
 		if slot != 0 {
-			candidates = append(candidates, x.IDs.Bytes(numberIn(slot)))
+			likely = append(likely, numberIn(slot))
 		}
 	}
-	for _, id := range candidates {
-		x.sink += id[0] + id[len(id)-1]
-	}
+	x.likely = likely
+	x.IDs.Prefetch(likely)
 }
 
 // probe returns the slot that holds id, or the empty one where it belongs.
@@ -138,6 +144,7 @@ func (x *Index) reserve(n int) {
 		return
 	}
 	x.slots = make([]uint64, max(4*n/3+1, 2*len(old)))
+	clear(x.slots) // a new page that is read before it is written faults twice
 	for _, slot := range old {
 		if slot == 0 {
 			continue

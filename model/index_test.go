@@ -15,7 +15,7 @@ func listOf(texts ...string) (ids IDs) {
 }
 
 func TestIndexNumbersIDsInOrderOfFirstAppearance(t *testing.T) {
-	batches := rapid.SliceOfN(rapid.SliceOfN(rapid.StringMatching(`[a-e]{1,4}`), 2*internGroup+1, -1), 0, 3)
+	batches := rapid.SliceOfN(rapid.SliceOfN(rapid.StringMatching(`[a-e]{1,4}`), 2*PrefetchGroup+1, -1), 0, 3)
 	rapid.Check(t, func(t *rapid.T) {
 		index := NewIndex(IDs{})
 		var seen []string
@@ -56,5 +56,12 @@ func TestHandlesPreferTheSpellingThatKeepsTheirCase(t *testing.T) {
 		if got, ok := NewIndex(listOf(spellings[:best+1]...)).LookupHandle([]byte("@Ann")); !ok || got != best {
 			t.Errorf("among %v, @Ann is found at %d (%t)", spellings[:best+1], got, ok)
 		}
+	}
+}
+
+func TestPrefetchForetellsTheLookups(t *testing.T) {
+	got := NewIndex(listOf("a", "", "b")).Prefetch([]string{"b", "absent", "", "a"})
+	if want := []int{2, 1, 0}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

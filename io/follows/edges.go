@@ -1,7 +1,6 @@
 package follows
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/perch/perch/io/table"
@@ -19,6 +18,7 @@ func (r *reader) readEdges(p *table.Peeked) error {
 	if l.header != nil {
 		p.Skip(1)
 	}
+	cleanAccount := "" // the last cell that needed no cleaning, which in most files repeats
 	return table.Each(p, func(row []string) error {
 		user, account := table.Cell(row, l.user), table.Cell(row, l.account)
 		switch {
@@ -31,14 +31,22 @@ func (r *reader) readEdges(p *table.Peeked) error {
 				"%q is not a user and an account; mend or delete the line, and check that the file is whole",
 				strings.Join(row, " "))
 		case l.header != nil &&
-			strings.EqualFold(account, l.header[l.account]) && strings.EqualFold(user, l.header[l.user]):
+			strings.EqualFold(user, l.header[l.user]) && strings.EqualFold(account, l.header[l.account]):
 			r.Tally[model.RepeatedHeaders]++
 			return nil
 		}
-		user, userErr := r.cleanID(r.unprefix(user, l.fromRtweet), &r.file.users, p)
-		account, accountErr := r.cleanID(r.unprefix(account, l.fromRtweet), &r.file.accounts, p)
-		if userErr != nil || accountErr != nil {
-			return cmp.Or(userErr, accountErr)
+		user, err := r.cleanID(r.unprefix(user, l.fromRtweet), &r.file.users, p)
+		if err != nil {
+			return err
+		}
+		if cell := account; cell != cleanAccount {
+			account, err = r.cleanID(r.unprefix(cell, l.fromRtweet), &r.file.accounts, p)
+			if err != nil {
+				return err
+			}
+			if account == cell {
+				cleanAccount = cell
+			}
 		}
 		if table.Missing(user) || table.Missing(account) {
 			r.addIncomplete(user, account)

@@ -90,13 +90,17 @@ func (b *builder) fillRows(f *model.Follows, rowOf []uint32) {
 		f.Counts = ones(len(f.Edges))
 	}
 	b.byRows(f.Users.Len(), func(batch *batch, edges []uint16) {
-		for _, i := range edges {
-			place := &next[batch.users[i]+1]
-			f.Edges[*place] = batch.accounts[i]
+		// Finding a place and filling it both miss the cache. In loops of their own, the waits overlap.
+		var places [batchSize]uint32
+		for e, i := range edges {
+			places[e] = next[batch.users[i]+1]
+			next[batch.users[i]+1]++
+		}
+		for e, i := range edges {
+			f.Edges[places[e]] = batch.accounts[i]
 			if batch.counts != nil {
-				f.Counts[*place] = batch.counts[i]
+				f.Counts[places[e]] = batch.counts[i]
 			}
-			*place++
 		}
 	})
 	f.Starts = next[:len(next)-1]

@@ -2,78 +2,77 @@ package follows
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"slices"
+	"sync"
 
+	"github.com/perch/perch/internal/radix"
 	"github.com/perch/perch/model"
 )
 
 // keyed is an id's number with eight of its bytes as a key, so that sorting seldom
-// has to read the id itself. The key is in halves, which take 12 bytes and not 16.
-type keyed struct{ high, low, number uint32 }
-
-func (k keyed) key() uint64 { return uint64(k.high)<<32 | uint64(k.low) }
+// has to read the id itself.
+type keyed = radix.Item[uint32]
 
 // sortIDs sorts ids whose first depth bytes are known to be the same: by their
 // next eight bytes, and then each run of equal keys by the eight after those.
 func sortIDs(ids *model.IDs, order []keyed, depth int) {
 	longest := 0
 	for i := range order {
-		var key [8]byte
-		id := ids.Bytes(int(order[i].number))
-		copy(key[:], id[min(depth, len(id)):])
-		order[i].high = binary.BigEndian.Uint32(key[:])
-		order[i].low = binary.BigEndian.Uint32(key[4:])
+		id := ids.Bytes(int(order[i].Value))
+		key := firstEight(id[min(depth, len(id)):])
+		order[i].High = uint32(key >> 32)
+		order[i].Low = uint32(key)
 		longest = max(longest, len(id))
 	}
 	if longest <= depth { // they differ at most in trailing zero bytes
 		slices.SortFunc(order, func(a, b keyed) int {
-			return bytes.Compare(ids.Bytes(int(a.number)), ids.Bytes(int(b.number)))
+			return bytes.Compare(ids.Bytes(int(a.Value)), ids.Bytes(int(b.Value)))
 		})
 		return
 	}
-	sortKeys(order, 56)
-	for from, to := 0, 0; from < len(order); from = to {
-		for to < len(order) && order[to].key() == order[from].key() {
-			to++
-		}
-		if to-from > 1 {
-			sortIDs(ids, order[from:to], depth+8)
+	radix.Sort(order)
+	sortRuns(ids, order, depth+8)
+}
+
+// firstEight returns the first eight bytes of text as a number, with zeros for those that it lacks.
+func firstEight(text []byte) (key uint64) {
+	if len(text) >= 8 {
+		return binary.BigEndian.Uint64(text)
+	}
+	for i, b := range text {
+		key |= uint64(b) << (56 - 8*i)
+	}
+	return key
+}
+
+// sortRuns calls sortIDs for each run of equal keys, on all cores.
+func sortRuns(ids *model.IDs, order []keyed, depth int) {
+	var others sync.WaitGroup
+	for len(order) > radix.Many {
+		share := order[:endOfRun(order, radix.Many)]
+		order = order[len(share):]
+		others.Go(func() { sortRunsInTurn(ids, share, depth) })
+	}
+	sortRunsInTurn(ids, order, depth)
+	others.Wait()
+}
+
+func sortRunsInTurn(ids *model.IDs, order []keyed, depth int) {
+	for len(order) > 0 {
+		run := order[:endOfRun(order, 0)]
+		order = order[len(run):]
+		if len(run) > 1 {
+			sortIDs(ids, run, depth)
 		}
 	}
 }
 
-// sortKeys is an in-place radix sort from the byte at shift down (McIlroy, Bostic
-// and McIlroy 1993, Computing Systems 6(1), the American flag sort).
-func sortKeys(order []keyed, shift int) {
-	const small = 48
-	if len(order) < small {
-		slices.SortFunc(order, func(a, b keyed) int { return cmp.Compare(a.key(), b.key()) })
-		return
+// endOfRun returns the first index after i that has another key.
+func endOfRun(order []keyed, i int) int {
+	key := order[i].Key()
+	for i < len(order) && order[i].Key() == key {
+		i++
 	}
-	// The keys with byte b belong before end[b], and next[b] is the first of their places not yet filled.
-	var next, end [256]int
-	for _, k := range order {
-		end[byte(k.key()>>shift)]++
-	}
-	for b := 1; b < 256; b++ {
-		next[b] = end[b-1]
-		end[b] += end[b-1]
-	}
-	from := 0
-	for b := range 256 {
-		for ; next[b] < end[b]; next[b]++ {
-			k := order[next[b]]
-			for home := byte(k.key() >> shift); int(home) != b; home = byte(k.key() >> shift) {
-				k, order[next[home]] = order[next[home]], k
-				next[home]++
-			}
-			order[next[b]] = k
-		}
-		if shift > 0 && end[b]-from > 1 {
-			sortKeys(order[from:end[b]], shift-8)
-		}
-		from = end[b]
-	}
+	return i
 }

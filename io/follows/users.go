@@ -2,6 +2,8 @@ package follows
 
 import (
 	"math"
+	"slices"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -27,20 +29,37 @@ func (r *reader) sortUsers() (sorted model.IDs, rowOf []uint32) {
 	order := make([]keyed, 0, ids.Len())
 	for user := range ids.Len() {
 		if _, gone := merged[user]; !gone && rowOf[user] != noRow {
-			order = append(order, keyed{number: uint32(user)})
+			order = append(order, keyed{Value: uint32(user)})
 		}
 	}
 	sortIDs(&ids, order, 0)
 
-	sorted = model.NewIDs(len(order), ids.Size())
+	var copying sync.WaitGroup
+	copying.Go(func() { sorted = inOrder(&ids, order) })
 	for row, user := range order {
-		sorted.Append(ids.Bytes(int(user.number)))
-		rowOf[user.number] = uint32(row)
+		rowOf[user.Value] = uint32(row)
 	}
 	for user := range merged {
 		rowOf[user] = rowOf[lastSpelling(merged, user)]
 	}
+	copying.Wait()
 	return sorted, rowOf
+}
+
+func inOrder(ids *model.IDs, order []keyed) model.IDs {
+	sorted := model.NewIDs(len(order), ids.Size())
+	var numbers []int
+	for group := range slices.Chunk(order, model.PrefetchGroup) {
+		numbers = numbers[:0]
+		for _, id := range group {
+			numbers = append(numbers, int(id.Value))
+		}
+		ids.Prefetch(numbers)
+		for _, number := range numbers {
+			sorted.Append(ids.Bytes(number))
+		}
+	}
+	return sorted
 }
 
 // lastSpelling follows a chain of merges to its end, as from @Ann to @ann to ann.

@@ -58,7 +58,13 @@ func Count(cell string) (count uint32, ok bool) {
 // IsCount reports whether x is a whole number that a uint32 can hold.
 func IsCount(x float64) bool { return x >= 0 && x <= math.MaxUint32 && x == math.Floor(x) }
 
-const digits = "0123456789"
-
 // IsDigits reports whether text is a whole number with no sign.
-func IsDigits(text string) bool { return text != "" && strings.TrimLeft(text, digits) == "" }
+func IsDigits(text string) bool { return text != "" && skipDigits(text) == "" }
+
+// skipDigits returns text from its first byte that is not a digit.
+func skipDigits(text string) string {
+	for text != "" && text[0] >= '0' && text[0] <= '9' {
+		text = text[1:]
+	}
+	return text
+}

@@ -24,7 +24,7 @@ func InExponentForm(id string) bool {
 	rest := id[1:]
 	hasFraction := id[1] == '.' || id[1] == ','
 	if hasFraction {
-		rest = strings.TrimLeft(id[2:], digits)
+		rest = skipDigits(id[2:])
 	}
 	if rest == "" || rest[0] != 'e' && rest[0] != 'E' {
 		return false
