@@ -100,8 +100,8 @@ func (f *Follows) Followers() []int {
 // Weights is Followers as weights for the accounts.
 func (f *Follows) Weights() []float64 {
 	weights := make([]float64, len(f.Accounts))
-	for _, account := range f.Edges {
-		weights[account]++
+	for j, followers := range f.Followers() {
+		weights[j] = float64(followers)
 	}
 	return weights
 }
@@ -130,23 +130,16 @@ func (f *Follows) SelectUsers(users []int) *Follows {
 }
 
 // Filter returns the matrix with just the follows that keep accepts, given the user and
-// the place in their row. Every user is kept.
+// the place in their row. Every user is kept. keep is called from several goroutines.
 func (f *Follows) Filter(keep func(user, i int) bool) *Follows {
-	out := &Follows{Users: f.Users, Accounts: f.Accounts, Starts: make([]uint32, 1, len(f.Starts))}
-	for user := range f.Len() {
+	return f.rewrite(f.Accounts, func(user int, out *rowWriter) {
 		row := f.Row(user)
 		for i, j := range row.Accounts {
-			if !keep(user, i) {
-				continue
-			}
-			out.Edges = append(out.Edges, j)
-			if f.Counts != nil {
-				out.Counts = append(out.Counts, row.Counts[i])
+			if keep(user, i) {
+				out.add(j, row.Count(i))
 			}
 		}
-		out.Starts = append(out.Starts, uint32(len(out.Edges)))
-	}
-	return out
+	})
 }
 
 // SelectAccounts returns the matrix whose columns are the named accounts, in
@@ -179,34 +172,24 @@ func (f *Follows) MergeTwins(twins []Twin) *Follows {
 // moveColumns moves each account j to column[j] of a matrix with the given names, or
 // drops it if that is −1.
 func (f *Follows) moveColumns(column []int, names []string) *Follows {
-	out := &Follows{
-		Users:    f.Users,
-		Accounts: names,
-		Starts:   make([]uint32, 1, len(f.Starts)),
-		Edges:    make([]uint32, 0, len(f.Edges)),
-	}
-	var cells []uint64 // the new column in the high half, and the count in the low
-	for user := range f.Len() {
+	return f.rewrite(names, func(user int, out *rowWriter) {
 		row := f.Row(user)
-		cells = cells[:0]
+		cells := out.cells[:0] // the new column in the high half, and the count in the low
 		for i, old := range row.Accounts {
 			if j := column[old]; j >= 0 {
 				cells = append(cells, uint64(j)<<32|uint64(row.Count(i)))
 			}
 		}
-		slices.Sort(cells)
+		if len(cells) > 1 {
+			slices.Sort(cells)
+		}
 		for i, cell := range cells {
-			if i+1 < len(cells) && cells[i+1]>>32 == cell>>32 {
-				continue
-			}
-			out.Edges = append(out.Edges, uint32(cell>>32))
-			if f.Counts != nil {
-				out.Counts = append(out.Counts, uint32(cell))
+			if i+1 == len(cells) || cells[i+1]>>32 != cell>>32 {
+				out.add(uint32(cell>>32), uint32(cell))
 			}
 		}
-		out.Starts = append(out.Starts, uint32(len(out.Edges)))
-	}
-	return out
+		out.cells = cells
+	})
 }
 
 // Positions returns where each name stands in list, or −1 if it is not there.

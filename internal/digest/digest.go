@@ -63,7 +63,21 @@ func writeNumbers[T byte | uint32 | float64](w io.Writer, numbers []T) {
 	fmt.Fprintf(w, "%d;", len(numbers))
 	var buffer []byte
 	for chunk := range slices.Chunk(numbers, 1<<12) {
-		buffer, _ = binary.Append(buffer[:0], binary.LittleEndian, chunk) // fixed-size numbers cannot fail
-		_, _ = w.Write(buffer)                                            // nor can a hash
+		buffer = appendNumbers(buffer[:0], chunk)
+		_, _ = w.Write(buffer) // a hash cannot fail
 	}
+}
+
+// appendNumbers is binary.Append, which for the hundred million words of a network takes
+// longer than their hash.
+func appendNumbers(out []byte, numbers any) []byte {
+	words, ok := numbers.([]uint32)
+	if !ok {
+		out, _ = binary.Append(out, binary.LittleEndian, numbers) // fixed-size numbers cannot fail
+		return out
+	}
+	for _, word := range words {
+		out = binary.LittleEndian.AppendUint32(out, word)
+	}
+	return out
 }
