@@ -9,6 +9,7 @@ import (
 	"github.com/perch/perch/analyze/finding"
 	"github.com/perch/perch/analyze/results"
 	"github.com/perch/perch/io/source"
+	"github.com/perch/perch/io/table"
 )
 
 // Measure reads a table of who retweeted whom. The right side lies above centre.
@@ -18,18 +19,23 @@ func Measure(ctx context.Context, run *results.Run, in results.Input, centre flo
 		return nil, err
 	}
 	n := &network{run: run, users: users, centre: centre, mismatch: results.Mismatch{InRun: users.Example()}}
-	t := &tally{byTopic: map[string]*mixing{}, byDay: map[topicDay]*mixing{}, tiles: map[[2]int]float64{}}
+	t := newTally()
 	matching := finding.NewMatching(in.Path)
-	topics := results.Spellings{}
+	var columns layout
+	in.Preview = func(header *table.Header, rows [][]string) {
+		columns = layoutOf(header)
+		users.Prefetch(rows, columns.retweeter)
+		users.Prefetch(rows, columns.author)
+	}
 	digest, err := in.Each(ctx, [][]string{retweeterColumns, authorColumns}, func(r results.Row) error {
-		i, err := readInteraction(r)
+		i, err := columns.read(r)
 		if err != nil {
 			return err
 		}
 		e, outcome := n.match(i)
 		matching.Rows[outcome]++
 		if outcome == finding.Matched {
-			t.add(n, e, topics.Of(i.topic), i.day)
+			t.add(n, e, i.topic, i.day)
 			n.link(e)
 		}
 		return nil
@@ -45,12 +51,12 @@ func Measure(ctx context.Context, run *results.Run, in results.Input, centre flo
 	f := run.NewFinding("echo", "Echo chambers", true)
 	t.tabulate(f)
 	f.AddMatching(matching)
-	f.Exports = append(n.gephi(), t.heatTable())
+	f.Exports = append(n.gephi(ctx), t.heatTable())
 	f.Figures = []figure.Figure{t.heatMap(centre)}
 	if len(t.byTopic) > 0 {
 		f.Figures = append(f.Figures, t.topicFigure())
 	}
-	if len(t.byDay) > 0 {
+	if len(t.all.byDay) > 0 {
 		f.Figures = append(f.Figures, t.dayFigure())
 	}
 	f.Notef("The right side lies above %g. An account stands at its φ, and anyone else at their θ. "+

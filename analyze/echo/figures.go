@@ -19,8 +19,8 @@ var shades = []struct {
 	{0.003, "0.3–1%", 0x4A90C4}, {0.01, "1–3%", 0x1A5C9E}, {0.03, "3% or more", 0x082A5C},
 }
 
-func (t *tally) sortedTiles() [][2]int {
-	return slices.SortedFunc(maps.Keys(t.tiles), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
+func (t *tally) sortedTiles() []tile {
+	return slices.SortedFunc(maps.Keys(t.tiles), func(a, b tile) int { return slices.Compare(a[:], b[:]) })
 }
 
 func (t *tally) heatTable() finding.Export {
@@ -69,13 +69,14 @@ func (t *tally) heatMap(centre float64) figure.Figure {
 }
 
 // largestTopics returns at most n topics, the largest first.
-func (t *tally) largestTopics(n int) []string { return t.topics()[:min(len(t.byTopic), n)] }
+func (t *tally) largestTopics(n int) []*topic { return t.topics()[:min(len(t.byTopic), n)] }
 
 func (t *tally) topicFigure() figure.Figure {
-	rows := t.largestTopics(25)
+	var rows []string
 	dots := figure.Layer{Mark: figure.Dots, Ink: figure.Blue, Size: 2.2}
-	for row, topic := range rows {
-		dots.Add(figure.Point{X: t.byTopic[topic].polarisation(), Y: float64(row)})
+	for row, topic := range t.largestTopics(25) {
+		rows = append(rows, topic.name)
+		dots.Add(figure.Point{X: topic.polarisation(), Y: float64(row)})
 	}
 	return figure.Figure{
 		Name:    "echo-topics",
@@ -90,18 +91,15 @@ func (t *tally) topicFigure() figure.Figure {
 
 func (t *tally) dayFigure() figure.Figure {
 	var layers []figure.Layer
-	days := t.days()
-	for i, topic := range append([]string{""}, t.largestTopics(4)...) {
+	for i, topic := range append([]*topic{t.all}, t.largestTopics(4)...) {
 		line := figure.Layer{Mark: figure.Line, Ink: figure.Black, Label: "All interactions"}
 		if i > 0 {
 			line.Ink = figure.Series[i-1]
-			line.Label = topic
+			line.Label = topic.name
 			line.Size = 0.9
 		}
-		for _, key := range days {
-			if key.topic == topic {
-				line.Add(figure.Point{X: float64(key.day), Y: t.byDay[key].polarisation()})
-			}
+		for _, date := range topic.days() {
+			line.Add(figure.Point{X: float64(date), Y: topic.byDay[date].polarisation()})
 		}
 		layers = append(layers, line, figure.Layer{Mark: figure.Dots, Ink: line.Ink, Size: 1.2, Points: line.Points})
 	}

@@ -1,12 +1,12 @@
 package echo
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/perch/perch/analyze/finding"
 	"github.com/perch/perch/analyze/results"
+	"github.com/perch/perch/internal/radix"
 )
 
 // node numbers the run's accounts, then its users.
@@ -17,15 +17,20 @@ type edge struct {
 	count    float64
 }
 
+// link is an edge in the form in which it is sorted.
+type link = radix.Item[float64]
+
+func (e edge) link() link { return link{High: uint32(e.from), Low: uint32(e.to), Value: e.count} }
+
+func edgeOf(l link) edge { return edge{node(l.High), node(l.Low), l.Value} }
+
 // network is who retweeted whom. Someone who is both a fitted account and a user
 // is the account, whose position rests on far more follows.
 type network struct {
-	run    *results.Run
-	users  *results.Users
-	centre float64
-	edges  []edge
-	// merged is the number of edges that the last merge left.
-	merged   int
+	run      *results.Run
+	users    *results.Users
+	centre   float64
+	links    []link
 	mismatch results.Mismatch
 }
 
@@ -78,34 +83,26 @@ func (n *network) position(v node) float32 {
 // offset is a node's distance to the right of the centre.
 func (n *network) offset(v node) float64 { return float64(n.position(v) - float32(n.centre)) }
 
-func (n *network) name(v node) string {
-	if user := n.user(v); user >= 0 {
-		return n.users.IDs.At(user)
-	}
-	return n.run.Accounts[v].Account
-}
-
 // link adds an edge. Merging whenever the edges have doubled keeps memory in
 // proportion to the distinct pairs, and not to the rows.
 func (n *network) link(e edge) {
-	n.edges = append(n.edges, e)
-	if len(n.edges) > 2*n.merged+1<<20 {
+	if len(n.links) == cap(n.links) {
 		n.merge()
+		n.links = slices.Grow(n.links, max(len(n.links), 1<<20))
 	}
+	n.links = append(n.links, e.link())
 }
 
 // merge sorts the edges, and adds up those of a pair.
 func (n *network) merge() {
-	pair := func(e edge) uint64 { return uint64(e.from)<<32 | uint64(e.to) }
-	slices.SortFunc(n.edges, func(a, b edge) int { return cmp.Compare(pair(a), pair(b)) })
-	kept := n.edges[:0]
-	for _, e := range n.edges {
-		if last := len(kept) - 1; last >= 0 && pair(kept[last]) == pair(e) {
-			kept[last].count += e.count
+	radix.Sort(n.links)
+	kept := n.links[:0]
+	for _, l := range n.links {
+		if last := len(kept) - 1; last >= 0 && kept[last].Key() == l.Key() {
+			kept[last].Value += l.Value
 		} else {
-			kept = append(kept, e)
+			kept = append(kept, l)
 		}
 	}
-	n.edges = kept
-	n.merged = len(kept)
+	n.links = kept
 }

@@ -22,10 +22,11 @@ func TestMergedEdgesKeepEveryCount(t *testing.T) {
 		}
 	}
 	n.merge()
-	if len(n.edges) != len(want) {
-		t.Fatalf("%d edges, want %d", len(n.edges), len(want))
+	if len(n.links) != len(want) {
+		t.Fatalf("%d edges, want %d", len(n.links), len(want))
 	}
-	for _, e := range n.edges {
+	for _, l := range n.links {
+		e := edgeOf(l)
 		testkit.Near(t, "a pair's count", e.count, want[[2]node{e.from, e.to}], 0)
 	}
 }

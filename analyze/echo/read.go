@@ -42,24 +42,34 @@ type interaction struct {
 	day                      day
 }
 
-func readInteraction(r results.Row) (i interaction, err error) {
-	i.retweeter, err = r.ID(retweeterColumns...)
+// layout has the index of each column, or −1 if the file lacks it.
+type layout struct{ retweeter, author, count, topic, date int }
+
+func layoutOf(h *table.Header) layout {
+	return layout{
+		retweeter: h.Column(retweeterColumns...), author: h.Column(authorColumns...),
+		count: h.Column(table.CountKeys...), topic: h.Column(topicColumns...), date: h.Column(dateColumns...),
+	}
+}
+
+func (l layout) read(r results.Row) (i interaction, err error) {
+	i.retweeter, err = r.IDAt(l.retweeter)
 	if err != nil {
 		return i, err
 	}
-	i.author, err = r.ID(authorColumns...)
+	i.author, err = r.IDAt(l.author)
 	if err != nil {
 		return i, err
 	}
-	cell := cmp.Or(r.Text(table.CountKeys...), "1")
+	cell := cmp.Or(r.TextAt(l.count), "1")
 	count, ok := table.Count(cell)
 	if !ok {
 		return i, r.Errorf("the count %q is not a whole number of 0 or more, with no thousands mark; "+
 			"mend it, or rename the column if it is not a count", cell)
 	}
 	i.count = count
-	i.topic = r.Text(topicColumns...)
-	i.day, err = readDay(r)
+	i.topic = r.TextAt(l.topic)
+	i.day, err = readDay(r, l.date)
 	return i, err
 }
 
@@ -71,8 +81,8 @@ var dateLayouts = []string{
 	time.RubyDate, "2006/1/2", "20060102", "2 Jan 2006", "Jan 2, 2006", "2 January 2006", "January 2, 2006",
 }
 
-func readDay(r results.Row) (day, error) {
-	cell := r.Text(dateColumns...)
+func readDay(r results.Row, column int) (day, error) {
+	cell := r.TextAt(column)
 	if cell == "" {
 		return undated, nil
 	}
@@ -81,8 +91,8 @@ func readDay(r results.Row) (day, error) {
 		seconds, err := table.Number(cell[:10])
 		return day(seconds / secondsADay), err
 	}
-	for _, layout := range dateLayouts {
-		if t, err := time.Parse(layout, cell); err == nil {
+	for _, form := range dateLayouts {
+		if t, err := time.Parse(form, cell); err == nil {
 			return day(math.Floor(float64(t.Unix()) / secondsADay)), nil
 		}
 	}

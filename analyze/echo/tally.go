@@ -5,62 +5,86 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/perch/perch/analyze/finding"
+	"github.com/perch/perch/analyze/results"
 )
 
 // tileSize is the side of the heat map's squares, on the scale.
 const tileSize = 0.25
 
-type topicDay struct {
-	topic string
-	day   day
+// topic sums up the interactions on one topic, or on all.
+type topic struct {
+	mixing
+	name  string
+	byDay map[day]*mixing
 }
+
+func newTopic(name string) *topic { return &topic{name: name, byDay: map[day]*mixing{}} }
+
+func (t *topic) add(x, y, count float64, date day) {
+	t.mixing.add(x, y, count)
+	if date == undated {
+		return
+	}
+	sums := t.byDay[date]
+	if sums == nil {
+		sums = &mixing{}
+		t.byDay[date] = sums
+	}
+	sums.add(x, y, count)
+}
+
+func (t *topic) days() []day { return slices.Sorted(maps.Keys(t.byDay)) }
+
+// tile is a square of the heat map: the retweeter's and the author's position, in tiles.
+type tile [2]int32
 
 // tally holds all that is counted as the interactions stream by.
 type tally struct {
-	all     mixing
-	byTopic map[string]*mixing
-	// byDay has the topic "" for all of a day's interactions.
-	byDay map[topicDay]*mixing
-	// tiles is keyed by the retweeter's and the author's position, in tiles.
-	tiles map[[2]int]float64
+	// all has the name "".
+	all *topic
+	// byTopic is keyed by name, and byLabel by each spelling that the file has had.
+	byTopic, byLabel map[string]*topic
+	spellings        results.Spellings
+	tiles            map[tile]float64
 }
 
-// entry returns the sums under a key, and adds them if they are new.
-func entry[K comparable](sums map[K]*mixing, key K) *mixing {
-	if sums[key] == nil {
-		sums[key] = &mixing{}
+func newTally() *tally {
+	return &tally{
+		all: newTopic(""), byTopic: map[string]*topic{}, byLabel: map[string]*topic{},
+		spellings: results.Spellings{}, tiles: map[tile]float64{},
 	}
-	return sums[key]
 }
 
-func (t *tally) add(n *network, e edge, topic string, date day) {
+func (t *tally) add(n *network, e edge, label string, date day) {
 	x, y := n.offset(e.from), n.offset(e.to)
-	t.all.add(x, y, e.count)
-	if topic != "" {
-		entry(t.byTopic, topic).add(x, y, e.count)
+	t.all.add(x, y, e.count, date)
+	if about := t.topic(label); about != nil {
+		about.add(x, y, e.count, date)
 	}
-	if date != undated {
-		entry(t.byDay, topicDay{"", date}).add(x, y, e.count)
+	inTiles := func(v node) int32 { return int32(math.Floor(float64(n.position(v)) / tileSize)) }
+	t.tiles[tile{inTiles(e.from), inTiles(e.to)}] += e.count
+}
+
+// topic returns the topic that a label stands for, or nil if it stands for none.
+func (t *tally) topic(label string) *topic {
+	if known, ok := t.byLabel[label]; ok {
+		return known
 	}
-	if date != undated && topic != "" {
-		entry(t.byDay, topicDay{topic, date}).add(x, y, e.count)
+	name := t.spellings.Of(label)
+	if name != "" && t.byTopic[name] == nil {
+		t.byTopic[name] = newTopic(name)
 	}
-	tile := func(v node) int { return int(math.Floor(float64(n.position(v)) / tileSize)) }
-	t.tiles[[2]int{tile(e.from), tile(e.to)}] += e.count
+	t.byLabel[strings.Clone(label)] = t.byTopic[name]
+	return t.byTopic[name]
 }
 
 // topics returns the topics, the largest first.
-func (t *tally) topics() []string {
-	return slices.SortedFunc(maps.Keys(t.byTopic), func(a, b string) int {
-		return cmp.Or(cmp.Compare(t.byTopic[b].total(), t.byTopic[a].total()), cmp.Compare(a, b))
-	})
-}
-
-func (t *tally) days() []topicDay {
-	return slices.SortedFunc(maps.Keys(t.byDay), func(a, b topicDay) int {
-		return cmp.Or(cmp.Compare(a.topic, b.topic), cmp.Compare(a.day, b.day))
+func (t *tally) topics() []*topic {
+	return slices.SortedFunc(maps.Values(t.byTopic), func(a, b *topic) int {
+		return cmp.Or(cmp.Compare(b.total(), a.total()), cmp.Compare(a.name, b.name))
 	})
 }
 
@@ -85,14 +109,21 @@ func (t *tally) tabulate(f *finding.Finding) {
 	if len(t.byTopic) > 0 {
 		topics := f.NewTable("topics", "By topic", finding.Texts("topic"), mixingColumns)
 		for _, topic := range t.topics() {
-			topics.Add(t.byTopic[topic].row(topic)...)
+			topics.Add(topic.row(topic.name)...)
 		}
 	}
-	if len(t.byDay) > 0 {
+	if len(t.all.byDay) > 0 {
 		days := f.NewTable("days", "By day in UTC, for all topics and then for each",
 			finding.Texts("topic", "day"), mixingColumns)
-		for _, key := range t.days() {
-			days.Add(t.byDay[key].row(key.topic, key.day.String())...)
+		t.all.addDays(days)
+		for _, name := range slices.Sorted(maps.Keys(t.byTopic)) {
+			t.byTopic[name].addDays(days)
 		}
+	}
+}
+
+func (t *topic) addDays(days *finding.Table) {
+	for _, date := range t.days() {
+		days.Add(t.byDay[date].row(t.name, date.String())...)
 	}
 }

@@ -84,6 +84,8 @@ const keenFollows = 10
 type Census struct {
 	all, keen histogram
 	bands     map[int]*followBand
+	// bandOfFew saves nearly every user a logarithm and a lookup in bands.
+	bandOfFew [128]*followBand
 	tiles     tiling
 }
 
@@ -100,16 +102,28 @@ func (c *Census) Add(follows int, score *model.Score) {
 	if follows >= keenFollows {
 		c.keen.add(theta)
 	}
+	band := c.band(follows)
+	band.sds.add(sd)
+	band.follows += float64(follows)
+}
+
+// band returns that of a number of follows, and adds it if it is new.
+func (c *Census) band(follows int) *followBand {
+	isFew := follows >= 0 && follows < len(c.bandOfFew)
+	if isFew && c.bandOfFew[follows] != nil {
+		return c.bandOfFew[follows]
+	}
 	if c.bands == nil {
 		c.bands = map[int]*followBand{}
 	}
-	band := c.bands[bandOf(follows)]
-	if band == nil {
-		band = &followBand{}
-		c.bands[bandOf(follows)] = band
+	key := bandOf(follows)
+	if c.bands[key] == nil {
+		c.bands[key] = &followBand{}
 	}
-	band.sds.add(sd)
-	band.follows += float64(follows)
+	if isFew {
+		c.bandOfFew[follows] = c.bands[key]
+	}
+	return c.bands[key]
 }
 
 // scored returns the number of users who have a position.
@@ -120,10 +134,7 @@ func readCensus(ctx context.Context, run *results.Run) (*Census, error) {
 	if run.Record.Status != runfolder.Scored {
 		return c, nil
 	}
-	return c, runfolder.EachUser(ctx, run.Dir, run.Record, func(u *runfolder.User) error {
-		c.Add(u.Follows, &u.Score)
-		return nil
-	})
+	return c, run.EachPosition(ctx, c.Add)
 }
 
 func (c *Census) section(run *results.Run) *finding.Finding {

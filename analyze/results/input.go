@@ -24,6 +24,8 @@ type Input struct {
 	Kept bool
 	// Notef, if not nil, is told which columns were taken for those that are required.
 	Notef func(format string, args ...any)
+	// Preview is that of table.Schema.
+	Preview func(header *table.Header, rows [][]string)
 }
 
 // At returns the same way of reading, for the table at path.
@@ -49,7 +51,9 @@ type Row struct{ table.Record }
 
 // Each calls do for each row. Each element of required lists the names that one column may have.
 func (in Input) Each(ctx context.Context, required [][]string, do func(Row) error) (source.Digest, error) {
-	schema := table.Schema{Required: required, Aliases: in.Columns.names, Kept: in.Kept, Remedy: in.Columns.remedy}
+	schema := table.Schema{
+		Required: required, Aliases: in.Columns.names, Kept: in.Kept, Remedy: in.Columns.remedy, Preview: in.Preview,
+	}
 	first := true
 	digest, err := schema.Read(ctx, in.Path, source.Options{Encoding: in.Encoding}, func(r table.Record) error {
 		if first {

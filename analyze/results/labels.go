@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"runtime"
 	"slices"
 
 	"github.com/perch/perch/analyze/finding"
@@ -58,14 +59,24 @@ func (l *Labels[T]) Set(user int, value T) {
 	}
 }
 
+// Has reports whether a user has a value.
+func (l *Labels[T]) Has(user int) bool { return l.rows[user] > 0 }
+
 // ByUser yields the index and the value of each user who has one.
 func (l *Labels[T]) ByUser() iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
-		for user, rows := range l.rows {
-			if rows > 0 && !yield(user, l.values[user]) {
+		for user := range l.rows {
+			if l.Has(user) && !yield(user, l.values[user]) {
 				return
 			}
 		}
+	}
+}
+
+// prefetch makes it fast to label the users of some rows that come next.
+func (l *Labels[T]) prefetch(header *table.Header, rows [][]string) {
+	for _, user := range l.Users.Prefetch(rows, header.Column(table.UserKeys...)) {
+		runtime.KeepAlive(l.rows[user]) // a read that the compiler does not remove
 	}
 }
 
@@ -79,6 +90,7 @@ func ReadLabels[T comparable](
 		return nil, err
 	}
 	l := NewLabels[T](in.Path, users)
+	in.Preview = l.prefetch
 	_, err = in.Each(ctx, slices.Concat([][]string{table.UserKeys}, required), func(r Row) error {
 		user, outcome, idErr := l.Finder.Find(r)
 		value, parsed, err := parse(r)

@@ -3,6 +3,7 @@ package results
 import (
 	"context"
 	"math"
+	"runtime"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -19,6 +20,8 @@ type Users struct {
 	*model.Index
 	// Scores has an element for each of the index's IDs.
 	Scores []UserScore
+	// theta2 has one too if the run is in the plane.
+	theta2 []float32
 }
 
 // UserScore is the part of a score that analyses use. Theta is NaN if there is none.
@@ -32,18 +35,57 @@ func (r *Run) Users(ctx context.Context) (*Users, error) {
 	if r.users != nil {
 		return r.users, nil
 	}
-	var ids model.IDs
-	scores := make([]UserScore, 0, r.Record.Data.Users)
+	n := r.Record.Data.Users
+	ids, users := model.NewIDs(n, 0), &Users{Scores: make([]UserScore, 0, n)}
 	err := runfolder.EachUser(ctx, r.Dir, r.Record, func(user *runfolder.User) error {
+		ids.Grow(1, len(user.ID))
 		ids.AppendString(user.ID)
-		scores = append(scores, UserScore{user.Theta, user.ThetaSD, int32(user.Follows)})
+		users.Scores = append(users.Scores, UserScore{user.Theta, user.ThetaSD, int32(user.Follows)})
+		if r.Record.StageTwo.InPlane {
+			users.theta2 = append(users.theta2, user.Theta2)
+		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	r.users = &Users{model.NewIndex(ids), scores}
-	return r.users, nil
+	users.Index = model.NewIndex(ids)
+	r.users = users
+	return users, nil
+}
+
+// EachPosition calls do for each user, with a score that has at least Theta, ThetaSD and Theta2.
+// It reads the table of users, and keeps none of it, unless [Run.Users] has read it already.
+func (r *Run) EachPosition(ctx context.Context, do func(follows int, score *model.Score)) error {
+	if r.users == nil {
+		return runfolder.EachUser(ctx, r.Dir, r.Record, func(user *runfolder.User) error {
+			do(user.Follows, &user.Score)
+			return nil
+		})
+	}
+	var score model.Score
+	for i, user := range r.users.Scores {
+		score.Theta, score.ThetaSD = user.Theta, user.SD
+		if r.users.theta2 != nil {
+			score.Theta2 = r.users.theta2[i]
+		}
+		do(int(user.Follows), &score)
+	}
+	return nil
+}
+
+// Prefetch makes it fast to find the users who are named in a column of some rows that come next.
+// It returns the indexes that are likely to be found, which are valid until its next call.
+func (u *Users) Prefetch(rows [][]string, column int) (likely []int) {
+	names := make([]string, 0, table.PreviewRows)
+	for _, row := range rows {
+		names = append(names, table.Cell(row, column))
+	}
+	likely = u.Index.Prefetch(names)
+	for _, user := range likely {
+		runtime.KeepAlive(u.Scores[user].Follows) // a read that the compiler does not remove
+	}
+	return likely
 }
 
 // Example returns a user's id, to show how the run writes them.

@@ -1,10 +1,6 @@
 package validate
 
-import (
-	"math"
-
-	"github.com/perch/perch/analyze/results"
-)
+import "math"
 
 // band is a range of numbers of follows.
 type band struct {
@@ -29,4 +25,4 @@ var bands = []band{
 	{"30+", 30, unbounded, true},
 }
 
-func (b band) holds(s results.UserScore) bool { return s.Follows >= b.least && s.Follows <= b.most }
+func (b band) holds(follows int32) bool { return follows >= b.least && follows <= b.most }

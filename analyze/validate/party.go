@@ -65,15 +65,15 @@ func (p Parties) Check() error {
 	return nil
 }
 
-const partyRemedy = userRemedy + ", and each side's party labels with --left and --right"
+const partyRemedy = results.UserRemedy + ", and each side's party labels with --left and --right"
 
 // UserParties measures how well θ predicts party registration.
 func UserParties(ctx context.Context, run *results.Run, in results.Input, parties Parties) (*finding.Finding, error) {
-	labelled, err := readLabels(ctx, run, in, []string{parties.Column}, parties.reader())
+	labelled, err := results.ReadLabels(ctx, run, in, [][]string{{parties.Column}}, parties.reader())
 	if err != nil {
 		return nil, err
 	}
-	if err := labelled.require(1, partyRemedy); err != nil {
+	if err := labelled.Require(1, partyRemedy); err != nil {
 		return nil, err
 	}
 	title := "Users against party registration (" + parties.Column + ")"
@@ -84,30 +84,19 @@ func UserParties(ctx context.Context, run *results.Run, in results.Input, partie
 }
 
 // classify adds the accuracy and the AUC in each band of follows.
-func classify(f *finding.Finding, labelled *labels[side], centre float64) {
+func classify(f *finding.Finding, labelled *results.Labels[side], centre float64) {
 	t := f.NewTable("accuracy", "Predicting the party from θ, by number of follows",
 		finding.Texts("follows"), finding.Counts("n", "left", "right"),
 		finding.Interval("accuracy"), finding.Reals("majority"), finding.Interval("auc"))
 	accuracies := figure.Layer{Mark: figure.Dots, Ink: figure.Blue, Label: "Accuracy", Size: 2.2}
 	aucs := figure.Layer{Mark: figure.Dots, Ink: figure.Orange, Label: "AUC", Size: 2.2}
 	var rows []string
-	var lefts, rights []float64 // each side's θ, in memory that the bands share
+	onLeft, onRight := bySide(labelled)
+	lefts, rights := make([]float64, 0, len(onLeft)), make([]float64, 0, len(onRight)) // the bands share them
 	for i, b := range bands {
-		lefts, rights = lefts[:0], rights[:0]
-		correct := 0
-		for user, s := range labelled.all() {
-			if !b.holds(user) {
-				continue
-			}
-			if s == right {
-				rights = append(rights, float64(user.Theta))
-			} else {
-				lefts = append(lefts, float64(user.Theta))
-			}
-			if (user.Theta > float32(centre)) == (s == right) {
-				correct++
-			}
-		}
+		lefts = onLeft.appendThetas(lefts[:0], b)
+		rights = onRight.appendThetas(rights[:0], b)
+		correct := countUpTo(lefts, centre) + len(rights) - countUpTo(rights, centre)
 		n := len(lefts) + len(rights)
 		if n == 0 {
 			continue

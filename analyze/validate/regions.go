@@ -70,15 +70,15 @@ func Regions(ctx context.Context, run *results.Run, in results.Input, survey Sur
 	if len(g.places) == 0 {
 		return nil, fault.Inputf("%s has no row with a place and an opinion; add them below its header", survey.Path)
 	}
-	located, err := readLabels(ctx, run, in, placeColumns, g.find)
+	located, err := results.ReadLabels(ctx, run, in, [][]string{placeColumns}, g.find)
 	if err != nil {
 		return nil, err
 	}
-	if err := located.require(1, userRemedy+", and places as the survey does"+g.examples()); err != nil {
+	if err := located.Require(1, results.UserRemedy+", and places as the survey does"+g.examples()); err != nil {
 		return nil, err
 	}
-	for user, i := range located.all() {
-		g.places[i].thetas = append(g.places[i].thetas, float64(user.Theta))
+	for user, i := range located.ByUser() {
+		g.places[i].thetas = append(g.places[i].thetas, float64(located.Users.Scores[user].Theta))
 	}
 	var places []place
 	for _, i := range g.byKey {

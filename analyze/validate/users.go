@@ -24,11 +24,11 @@ func UserScores(ctx context.Context, run *results.Run, in results.Input, score s
 		}
 		return x, finding.Matched, err
 	}
-	labelled, err := readLabels(ctx, run, in, []string{score}, parse)
+	labelled, err := results.ReadLabels(ctx, run, in, [][]string{{score}}, parse)
 	if err != nil {
 		return nil, err
 	}
-	if err := labelled.require(fewestPairs, userRemedy); err != nil {
+	if err := labelled.Require(fewestPairs, results.UserRemedy); err != nil {
 		return nil, err
 	}
 	f := run.NewFinding(findingName("users", score), "Users against "+score, true)
@@ -37,9 +37,9 @@ func UserScores(ctx context.Context, run *results.Run, in results.Input, score s
 	var thetas, scores []float64
 	for i, b := range bands {
 		thetas, scores = thetas[:0], scores[:0]
-		for user, x := range labelled.all() {
-			if b.holds(user) {
-				thetas = append(thetas, float64(user.Theta))
+		for user, x := range labelled.ByUser() {
+			if s := labelled.Users.Scores[user]; b.holds(s.Follows) {
+				thetas = append(thetas, float64(s.Theta))
 				scores = append(scores, x)
 			}
 		}

@@ -46,7 +46,7 @@ type linkage struct {
 	index  map[xxh3.Uint128]int32
 	people []person
 	// profiles counts the profiles' rows, and gives each matched user a side.
-	profiles *labels[side]
+	profiles *results.Labels[side]
 	voters   *finding.Matching
 	// firstProfile and firstVoter are examples, for files that do not match.
 	firstProfile, firstVoter string
@@ -64,7 +64,7 @@ func Voters(
 	}
 	l := &linkage{
 		index:    map[xxh3.Uint128]int32{},
-		profiles: newLabels[side](profiles.Path, users),
+		profiles: results.NewLabels[side](profiles.Path, users),
 		voters:   finding.NewMatching(voters.Path),
 	}
 	if _, err := profiles.Each(ctx, append([][]string{table.UserKeys}, personNeeds...), l.addProfile); err != nil {
@@ -76,7 +76,7 @@ func Voters(
 	l.labelMatches()
 	remedy := fmt.Sprintf("write names and counties alike in both files (it has %.80q, and the voters have %.80q), %s",
 		l.firstProfile, l.firstVoter, partyRemedy)
-	if err := l.profiles.require(1, remedy); err != nil {
+	if err := l.profiles.Require(1, remedy); err != nil {
 		return nil, err
 	}
 	f := run.NewFinding(namePrefix+"voters", "Users against the voter file", true)
@@ -100,7 +100,7 @@ func (l *linkage) addProfile(r results.Row) error {
 	if l.firstProfile == "" {
 		l.firstProfile = describePerson(r)
 	}
-	user, outcome, err := l.profiles.finder.Find(r)
+	user, outcome, err := l.profiles.Finder.Find(r)
 	key, state, ok := identify(r)
 	if !ok {
 		l.profiles.Rows[noName]++
@@ -185,22 +185,22 @@ func (l *linkage) labelMatches() {
 			continue
 		}
 		for range p.scoredRows {
-			l.profiles.set(int(p.user), p.side)
+			l.profiles.Set(int(p.user), p.side)
 		}
 	}
 }
 
 func (l *linkage) writeMatches(w table.Writer) error {
 	matches := slices.DeleteFunc(l.people, func(p person) bool {
-		return p.outcome() != finding.Matched || l.profiles.rows[p.user] <= 0
+		return p.outcome() != finding.Matched || !l.profiles.Has(int(p.user))
 	})
 	slices.SortStableFunc(matches, func(a, b person) int { return cmp.Compare(a.user, b.user) })
 	names := map[side]string{left: "left", right: "right"}
 	for _, p := range matches {
-		w.Text(l.profiles.users.IDs.Bytes(int(p.user)))
+		w.Text(l.profiles.Users.IDs.Bytes(int(p.user)))
 		w.String(names[p.side])
 		w.Number(float64(p.voterRow))
-		w.Number(float64(l.profiles.users.Scores[p.user].Theta))
+		w.Number(float64(l.profiles.Users.Scores[p.user].Theta))
 	}
 	return nil
 }

@@ -15,14 +15,17 @@ func (r Record) Cell(key string) string { return Cell(r.Cells, r.Column(key)) }
 
 // Text returns the cell under the first of the keys that is a column, or "" if it
 // is missing.
-func (r Record) Text(keys ...string) string { return Unguard(r.Value(r.Cells, keys...)) }
+func (r Record) Text(keys ...string) string { return r.TextAt(r.Column(keys...)) }
+
+// TextAt is Text for the column with that index, which may be −1.
+func (r Record) TextAt(column int) string { return Unguard(present(Cell(r.Cells, column))) }
 
 // ID is Text for an id, which it refuses if a spreadsheet has rounded it.
 func (r Record) ID(keys ...string) (string, error) { return r.IDAt(r.Column(keys...)) }
 
 // IDAt is ID for the column with that index, which may be −1.
 func (r Record) IDAt(column int) (string, error) {
-	id := Unguard(present(Cell(r.Cells, column)))
+	id := r.TextAt(column)
 	if id == "" {
 		return "", nil
 	}

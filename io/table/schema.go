@@ -23,6 +23,9 @@ type Schema struct {
 	Kept bool
 	// OnTotal, if not nil, is called for that row.
 	OnTotal func()
+	// Preview, if not nil, is shown each few dozen rows before the reader is given the first of
+	// them, so that it can fetch from memory at one go what it will need for them.
+	Preview func(header *Header, rows [][]string)
 }
 
 // ReadRecords calls do for each row of the table at path, which must have the required columns.
@@ -78,17 +81,21 @@ func (r *recordReader) read(rows Rows) error {
 	r.keys = header.Keys
 	width := len(header.Keys)
 	r.sums = make(columnSums, width)
-	record := Record{Header: &header, Cells: make([]string, width), rows: p, ids: make([]IDColumn, width)}
-	err = Each(p, func(row []string) error {
+	var body Rows = p
+	if r.Preview != nil {
+		body = &previewed{Rows: p, preview: func(rows [][]string) { r.Preview(&header, rows) }}
+	}
+	record := Record{Header: &header, Cells: make([]string, width), rows: body, ids: make([]IDColumn, width)}
+	err = Each(body, func(row []string) error {
 		if Filled(row) > width {
-			return Errorf(p, "%d cells under %d column names; put quotes round a cell that holds the delimiter",
+			return Errorf(body, "%d cells under %d column names; put quotes round a cell that holds the delimiter",
 				Filled(row), width)
 		}
 		if slices.Equal(row, names) { // files that were joined repeat it
 			return nil
 		}
-		clear(record.Cells)
-		copy(record.Cells, row)
+		copied := copy(record.Cells, row)
+		clear(record.Cells[copied:])
 		return r.take(record)
 	})
 	for column := 0; column < width && err == nil; column++ {
