@@ -48,6 +48,7 @@ func (b *bench) run(only *regexp.Regexp) (err error) {
 		{"stage-one", b.stageOne}, {"sample-size", b.sampleSize}, {"compile", b.compile},
 		{"stage-two", b.stageTwo}, {"shapes", b.shapes},
 		{"scale", b.scale}, {"long-tail", b.longTail}, {"plane", b.plane}, {"groups", b.groups},
+		{"analyses", b.analyses},
 	} {
 		if only.MatchString(group.name) {
 			if err := group.measure(ctx); err != nil {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -34,10 +35,11 @@ func (b *bench) shapes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	bare, err := bareCSVRate(paths[0])
+	seconds, err := bareCSVSeconds(paths[0])
 	if err != nil {
 		return err
 	}
+	bare := float64(len(f.Edges)) / seconds
 	row("C: encoding/csv alone, over the edge list", fmt.Sprintf("%.1f M rows a second", bare/1e6), "", "")
 	for i, path := range paths {
 		files, err := follows.Expand([]string{path}, "")
@@ -79,17 +81,22 @@ func (b *bench) shapes(ctx context.Context) error {
 	return nil
 }
 
-func bareCSVRate(path string) (float64, error) {
+// bareCSVSeconds times encoding/csv alone over a file.
+func bareCSVSeconds(path string) (float64, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return 0, err
 	}
 	defer file.Close()
-	reader, rows, start := csv.NewReader(bufio.NewReader(file)), 0.0, time.Now()
-	for reader.ReuseRecord = true; err == nil; rows++ {
+	reader, start := csv.NewReader(bufio.NewReader(file)), time.Now()
+	reader.ReuseRecord = true
+	for err == nil {
 		_, err = reader.Read()
 	}
-	return rows / time.Since(start).Seconds(), nil
+	if !errors.Is(err, io.EOF) {
+		return 0, err
+	}
+	return time.Since(start).Seconds(), nil
 }
 
 // writeShapes writes the follows account by account, and returns the plain edge
