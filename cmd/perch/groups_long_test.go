@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -22,7 +23,7 @@ func runPanel(t *testing.T, p panel.Panel, flags ...string) string {
 		accounts += name + "," + p.Parties[j] + "\n"
 	}
 	out := filepath.Join(t.TempDir(), "results")
-	perch(t, 0, append([]string{
+	analysisExit(t, 0, append([]string{
 		"run", "--out", out, "--follows", analysisFile(t, "follows.csv", testkit.EdgeList(p.Follows)),
 		"--accounts", analysisFile(t, "accounts.csv", accounts),
 	}, flags...)...)
@@ -76,7 +77,7 @@ func TestLongIntervalsHoldTheTrueGapAndCoefficients(t *testing.T) {
 			}
 			for seed := range uint64(dataSets) {
 				p := population.Draw(users, 1+seed)
-				out := runPanel(t, p, "--set", fmt.Sprint("seed=", 1+seed))
+				out := runPanel(t, p, append(strings.Fields(briefChains), "--set", fmt.Sprint("seed=", 1+seed))...)
 				file := analysisFile(t, "panel.csv", p.Table())
 				rows := analysisJSON(t, "groups", out, "--users", file, "--by", "group")
 				gap.add(rows["gaps"][0], "gap", "gap_lo", "gap_hi")
