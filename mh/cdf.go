@@ -45,8 +45,7 @@ func (f *cdf) set(w lattice.Window, logs []float64) {
 			f.logCell[i*cellsPerStep+c] = cellStencils[c].At(y[0], y[1], y[2], y[3])
 		}
 	}
-	clear(f.cumulative)
-	vec.ExpDiff(f.cumulative, f.logCell, f.cumulative)
+	vec.Exp(f.cumulative, f.logCell)
 	floats.CumSum(f.cumulative, f.cumulative)
 }
 

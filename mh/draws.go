@@ -173,3 +173,6 @@ func (v *inverter) invertSecond(plane model.PlaneDensity, users []*drawnUser) {
 		}
 	}
 }
+
+// uniform maps random bits to [0, 1).
+func uniform(random uint64) float64 { return float64(int64(random>>11)) / (1 << 53) }

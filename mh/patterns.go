@@ -30,9 +30,11 @@ func (p *patterns) number(user int) (number uint32, isNew bool) {
 	return number, true
 }
 
+// golden is 2⁶⁴ divided by the golden ratio.
+const golden = 0x9e3779b97f4a7c15
+
 // hashPattern also seeds the pattern's sampler, so changing it changes results.
 func hashPattern(follows model.Row) uint64 {
-	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴ divided by the golden ratio
 	hash := uint64(golden)
 	for i, account := range follows.Accounts {
 		hi, lo := bits.Mul64(hash+uint64(account)+uint64(follows.Count(i)-1)<<32, golden)

@@ -1,7 +1,7 @@
 package mh
 
 import (
-	"gonum.org/v1/gonum/floats"
+	"math"
 
 	"github.com/perch/perch/internal/lattice"
 	"github.com/perch/perch/internal/vec"
@@ -12,13 +12,11 @@ import (
 type posterior struct {
 	model.Density
 	lattice.Batch
-	// pooled is the probability of each node, averaged over the draws.
-	pooled []float64
+	// pooled is the probability of each node, averaged over the draws, and logPooled its log.
+	pooled, logPooled []float64
 
 	// share[d] turns draw d's weights into its part of the pooled probability.
 	share []float64
-	// beta and betaSquared are weighted sums under each draw.
-	beta, betaSquared []float64
 }
 
 // tabulate finds the nodes that a user's density needs, and evaluates it there.
@@ -31,22 +29,22 @@ func (p *posterior) tabulate(row model.Row) {
 // set tabulates a user's density, and returns the moments of θ and β by summing over it.
 func (p *posterior) set(row model.Row) (theta, beta moments) {
 	p.tabulate(row)
-	draws := p.Draws()
-	p.share, p.pooled = vec.Resize(p.share, draws), vec.Resize(p.pooled, p.Len())
+	draws, nodes := p.Draws(), p.Len()
+	p.share = vec.Resize(p.share, draws)
 	for d, mass := range p.Mass {
 		p.share[d] = 1 / (mass * float64(draws))
 	}
-	p.beta, p.betaSquared = vec.Resize(p.beta, draws), vec.Resize(p.betaSquared, draws)
-	clear(p.beta)
-	clear(p.betaSquared)
+	p.pooled, p.logPooled = vec.Resize(p.pooled, nodes), vec.Resize(p.logPooled, nodes)
 	for i, row := range p.Rows {
 		x := p.Node(i)
-		p.pooled[i] = floats.Dot(row.Weight, p.share)
-		theta.mean += p.pooled[i] * x
-		theta.meanSquare += p.pooled[i] * x * x
 		given, squaredGiven := p.Interest(x)
-		vec.AddProduct(p.beta, row.Weight, given)
-		vec.AddProduct(p.betaSquared, row.Weight, squaredGiven)
+		pooled, ofBeta, ofSquare := vec.WeightedSums(row.Weight, p.share, given, squaredGiven)
+		theta.mean += pooled * x
+		theta.meanSquare += pooled * x * x
+		beta.mean += ofBeta
+		beta.meanSquare += ofSquare
+		p.pooled[i] = max(pooled, leastProbability)
+		p.logPooled[i] = math.Log(p.pooled[i])
 	}
-	return theta, moments{floats.Dot(p.beta, p.share), floats.Dot(p.betaSquared, p.share)}
+	return theta, beta
 }

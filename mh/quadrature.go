@@ -4,23 +4,17 @@ import (
 	"math"
 
 	"github.com/perch/perch/internal/diagnostics"
-	"github.com/perch/perch/internal/vec"
 	"github.com/perch/perch/model"
 )
 
 // quadrature scores a user by summing over the lattice.
 type quadrature struct {
 	posterior
-	logPooled []float64 // at each node
-	cdf       cdf
+	cdf cdf
 }
 
 func (q *quadrature) score(follows model.Row, _ uint64) model.Score {
 	theta, beta := q.set(follows)
-	q.logPooled = vec.Resize(q.logPooled, q.Len())
-	for i, pooled := range q.pooled {
-		q.logPooled[i] = math.Log(max(pooled, leastProbability))
-	}
 	q.cdf.set(q.Window, q.logPooled)
 	lo, hi := q.cdf.quantile(diagnostics.LowerTail), q.cdf.quantile(diagnostics.UpperTail)
 	return newScore(theta, lo, hi, beta, math.NaN(), math.NaN())

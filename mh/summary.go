@@ -3,11 +3,9 @@ package mh
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/perch/perch/internal/diagnostics"
 	"github.com/perch/perch/model"
 )
 
@@ -45,32 +43,4 @@ func unscored(fit *model.Fit) model.Score {
 		return withSecondAxis(score, score)
 	}
 	return score
-}
-
-// tails finds a sample's central interval without sorting all of it.
-type tails struct{ outer []float64 }
-
-// interval returns the order statistics that leave, on average, LowerTail of the
-// probability outside each: those of rank (n + 1) · LowerTail from either end.
-func (t *tails) interval(draws []float64, m moments) (lo, hi float64) {
-	return t.lowerTail(draws, 1, m), -t.lowerTail(draws, -1, m)
-}
-
-func (t *tails) lowerTail(draws []float64, sign float64, m moments) float64 {
-	whole, part := math.Modf(float64(len(draws)+1) * diagnostics.LowerTail)
-	rank := int(whole)
-	// About 5% of the draws lie past the first cut, which is usually enough.
-	for _, cut := range [...]float64{sign*m.mean - 1.6*m.sd(), sign*m.mean - m.sd(), math.Inf(1)} {
-		t.outer = t.outer[:0]
-		for _, x := range draws {
-			if sign*x <= cut {
-				t.outer = append(t.outer, sign*x)
-			}
-		}
-		if len(t.outer) > rank {
-			break
-		}
-	}
-	slices.Sort(t.outer)
-	return t.outer[rank-1] + part*(t.outer[rank]-t.outer[rank-1])
 }

@@ -24,6 +24,22 @@ func Apply[T float32 | float64](s Stencil, y []T) float64 {
 	return s.At(float64(y[0]), float64(y[1]), float64(y[2]), float64(y[3]))
 }
 
+// Polynomial is a cubic, by its coefficients. It suits many points between the same nodes, as a
+// Stencil suits one point in many tables.
+type Polynomial struct{ c0, c1, c2, c3 float64 }
+
+// Constant returns the polynomial that is y everywhere.
+func Constant(y float64) Polynomial { return Polynomial{c0: y} }
+
+// Through returns the cubic that takes the first four of y at −1, 0, 1 and 2.
+func Through(y []float64) Polynomial {
+	c2, c3 := (y[0]+y[2])/2-y[1], (y[3]-y[0]+3*(y[1]-y[2]))*(1.0/6)
+	return Polynomial{y[1], y[2] - y[1] - c2 - c3, c2, c3}
+}
+
+// At returns the value at x.
+func (p *Polynomial) At(x float64) float64 { return p.c0 + x*(p.c1+x*(p.c2+x*p.c3)) }
+
 // Between returns the node below x, and how far x lies towards the next. An x beyond the
 // window counts as its end.
 func (w Window) Between(x float64) (node int, part float64) {

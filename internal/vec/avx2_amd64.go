@@ -12,3 +12,9 @@ func addProductAVX2(dst []float64, x []float64, y []float64)
 
 //go:noescape
 func mulOnePlusAVX2(dst []float64, a float64, x []float64)
+
+//go:noescape
+func addScaledToAVX2(dst []float64, x []float64, a float64, y []float64)
+
+//go:noescape
+func weightedSumsAVX2(u []float64, v []float64, x []float64, y []float64) (total float64, ofX float64, ofY float64)

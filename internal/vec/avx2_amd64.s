@@ -152,3 +152,65 @@ loop:
 	JL          loop
 	VZEROUPPER
 	RET
+
+// func addScaledToAVX2(dst []float64, x []float64, a float64, y []float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·addScaledToAVX2(SB), NOSPLIT, $0-80
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVQ         y_base+56(FP), DX
+	MOVSD        a+48(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         dst_len+8(FP), SI
+	XORQ         BX, BX
+
+loop:
+	// dst[i] = x[i] + a * y[i]
+	VMOVUPD     (CX)(BX*8), Y1
+	VFMADD231PD (DX)(BX*8), Y0, Y1
+	VMOVUPD     Y1, (AX)(BX*8)
+	ADDQ        $0x04, BX
+	CMPQ        BX, SI
+	JL          loop
+	VZEROUPPER
+	RET
+
+// func weightedSumsAVX2(u []float64, v []float64, x []float64, y []float64) (total float64, ofX float64, ofY float64)
+// Requires: AVX, FMA3
+TEXT ·weightedSumsAVX2(SB), NOSPLIT, $0-120
+	MOVQ   u_base+0(FP), AX
+	MOVQ   v_base+24(FP), CX
+	MOVQ   x_base+48(FP), DX
+	MOVQ   y_base+72(FP), BX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   u_len+8(FP), DI
+	XORQ   SI, SI
+
+loop:
+	// weight = u[i] * v[i]
+	VMOVUPD (AX)(SI*8), Y3
+	VMULPD  (CX)(SI*8), Y3, Y3
+
+	// total += weight; ofX += weight * x[i]; ofY += weight * y[i]
+	VADDPD       Y3, Y0, Y0
+	VFMADD231PD  (DX)(SI*8), Y3, Y1
+	VFMADD231PD  (BX)(SI*8), Y3, Y2
+	ADDQ         $0x04, SI
+	CMPQ         SI, DI
+	JL           loop
+	VEXTRACTF128 $0x01, Y0, X3
+	VADDPD       X0, X3, X3
+	VHADDPD      X3, X3, X3
+	VMOVSD       X3, total+96(FP)
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X1, X0, X0
+	VHADDPD      X0, X0, X0
+	VMOVSD       X0, ofX+104(FP)
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPD       X2, X0, X0
+	VHADDPD      X0, X0, X0
+	VMOVSD       X0, ofY+112(FP)
+	VZEROUPPER
+	RET

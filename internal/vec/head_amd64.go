@@ -15,7 +15,7 @@ var headMask = func() int {
 	return 0
 }()
 
-// Each function below runs its AVX2 kernel on the head of dst, and returns how many
+// Each function below runs its AVX2 kernel on the head of its slices, and returns how many
 // elements that was. The caller's portable loop does the rest.
 
 func expDiffHead(dst, x, y []float64) int {
@@ -40,4 +40,20 @@ func mulOnePlusHead(dst []float64, a float64, x []float64) int {
 		mulOnePlusAVX2(dst[:n], a, x)
 	}
 	return n
+}
+
+func addScaledToHead(dst, x []float64, a float64, y []float64) int {
+	n := len(dst) & headMask
+	if n > 0 {
+		addScaledToAVX2(dst[:n], x, a, y)
+	}
+	return n
+}
+
+func weightedSumsHead(u, v, x, y []float64) (n int, total, ofX, ofY float64) {
+	n = len(u) & headMask
+	if n > 0 {
+		total, ofX, ofY = weightedSumsAVX2(u[:n], v, x, y)
+	}
+	return n, total, ofX, ofY
 }

@@ -1,8 +1,8 @@
-// Package vec holds the element-wise kernels that stage two spends its time in
-// and gonum lacks. Each has a portable form here, and on amd64 an AVX2 form that
+// Package vec holds the kernels that stage two spends its time in, where gonum's
+// are missing or slow. Each has a portable form here, and on amd64 an AVX2 form that
 // does the leading multiple of four elements.
 //
-// Every slice must be at least as long as dst.
+// Every slice must be at least as long as the first.
 package vec
 
 import "math"
@@ -19,6 +19,12 @@ func ExpDiff(dst, x, y []float64) {
 	}
 }
 
+// Exp is ExpDiff with y all zero. dst must not overlap x.
+func Exp(dst, x []float64) {
+	clear(dst)
+	ExpDiff(dst, x, dst)
+}
+
 // AddProduct sets dst[i] += x[i] · y[i].
 func AddProduct(dst, x, y []float64) {
 	x, y = x[:len(dst)], y[:len(dst)]
@@ -33,6 +39,27 @@ func MulOnePlus(dst []float64, a float64, x []float64) {
 	for i := mulOnePlusHead(dst, a, x); i < len(dst); i++ {
 		dst[i] *= 1 + a*x[i]
 	}
+}
+
+// AddScaledTo sets dst[i] = x[i] + a · y[i]. gonum's does half as many at a time.
+func AddScaledTo(dst, x []float64, a float64, y []float64) {
+	x, y = x[:len(dst)], y[:len(dst)]
+	for i := addScaledToHead(dst, x, a, y); i < len(dst); i++ {
+		dst[i] = x[i] + a*y[i]
+	}
+}
+
+// WeightedSums returns Σ w[i], Σ w[i] · x[i] and Σ w[i] · y[i], for the weights w[i] = u[i] · v[i].
+func WeightedSums(u, v, x, y []float64) (total, ofX, ofY float64) {
+	v, x, y = v[:len(u)], x[:len(u)], y[:len(u)]
+	head, total, ofX, ofY := weightedSumsHead(u, v, x, y)
+	for i := head; i < len(u); i++ {
+		weight := u[i] * v[i]
+		total += weight
+		ofX += weight * x[i]
+		ofY += weight * y[i]
+	}
+	return total, ofX, ofY
 }
 
 // Resize returns s with length n, reusing its memory when it can. The contents

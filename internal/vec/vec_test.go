@@ -19,6 +19,7 @@ func TestKernelsMatchTheirScalarLoops(t *testing.T) {
 		return values
 	}
 	mulOnePlus := func(dst, x, _ []float64) { MulOnePlus(dst, a, x) }
+	addScaledTo := func(dst, x, y []float64) { AddScaledTo(dst, x, a, y) }
 	for name, kernel := range map[string]struct {
 		scale, tolerance float64
 		vector           func(dst, x, y []float64)
@@ -30,6 +31,13 @@ func TestKernelsMatchTheirScalarLoops(t *testing.T) {
 		}},
 		"AddProduct": {3, 1e-15, AddProduct, func(dst, x, y float64) (float64, float64) {
 			return dst + x*y, math.Abs(dst) + math.Abs(x*y)
+		}},
+		"Exp": {400, 1e-11, func(dst, x, _ []float64) { Exp(dst, x) }, func(_, x, _ float64) (float64, float64) {
+			value := math.Exp(min(max(x, -ExpLimit), ExpLimit))
+			return value, value
+		}},
+		"AddScaledTo": {3, 1e-15, addScaledTo, func(_, x, y float64) (float64, float64) {
+			return x + a*y, math.Abs(x) + math.Abs(a*y)
 		}},
 		"MulOnePlus": {3, 1e-15, mulOnePlus, func(dst, x, _ float64) (float64, float64) {
 			return dst * (1 + a*x), math.Abs(dst) * (1 + math.Abs(a*x))
@@ -51,6 +59,27 @@ func TestKernelsMatchTheirScalarLoops(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+// Small whole numbers sum exactly in any order, and the cells past the end would show.
+func TestWeightedSumsMatchTheirScalarLoop(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	var u, v, x, y [80]float64
+	for i := range u {
+		u[i], v[i] = float64(1+rng.IntN(99)), float64(1+rng.IntN(99))
+		x[i], y[i] = float64(1+rng.IntN(99)), -float64(1+rng.IntN(99))
+	}
+	for offset := range 4 {
+		var want [3]float64
+		for end := offset; end < len(u); end++ {
+			total, ofX, ofY := WeightedSums(u[offset:end], v[offset:], x[offset:], y[offset:])
+			if got := [3]float64{total, ofX, ofY}; got != want {
+				t.Fatalf("from %d to %d: got %v, want %v", offset, end, got, want)
+			}
+			weight := u[end] * v[end]
+			want = [3]float64{want[0] + weight, want[1] + weight*x[end], want[2] + weight*y[end]}
 		}
 	}
 }

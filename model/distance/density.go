@@ -1,9 +1,8 @@
 package distance
 
 import (
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/perch/perch/internal/lattice"
+	"github.com/perch/perch/internal/vec"
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/model/reach"
 )
@@ -67,7 +66,7 @@ func (u *Density) Locate() (w lattice.Window, peak float64) {
 
 // LogDensity sets dst[d] to log p(follows, θ | draw d) − Σ_F a_j.
 func (u *Density) LogDensity(dst []float64, theta float64) {
-	floats.AddScaledTo(dst, u.profile(u.All, u.profiles, theta).LogG, theta, u.SlopeSum)
+	vec.AddScaledTo(dst, u.profile(u.All, u.profiles, theta).LogG, theta, u.SlopeSum)
 }
 
 // Interest implements model.Density.

@@ -12,7 +12,7 @@ import (
 
 // A table of a single draw has vectors of one element, on which a call costs ten times its
 // arithmetic. So its sums run along the accounts instead, and sharesAt[0] speaks for them all.
-func (t *table) isSingle() bool { return len(t.draws) == 1 && t.slope2 != nil }
+func (t *table) isSingle() bool { return len(t.draws) == 1 }
 
 // singleLogOdds sets the shares to a_j + b_j θ.
 func (r *Reader) singleLogOdds(theta model.Position) {

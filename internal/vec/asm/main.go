@@ -20,6 +20,8 @@ func main() {
 	expDiff()
 	addProduct()
 	mulOnePlus()
+	addScaledTo()
+	weightedSums()
 	build.Generate()
 }
 
@@ -93,18 +95,79 @@ func mulOnePlus() {
 	})
 }
 
-// forEachVector ends a kernel with a loop over dst, whose length must be a
-// positive multiple of lanes. at addresses a slice at the loop's index.
+func addScaledTo() {
+	build.TEXT("addScaledToAVX2", build.NOSPLIT, "func(dst, x []float64, a float64, y []float64)")
+	build.Pragma("noescape")
+	dst, x, y, a := slice("dst"), slice("x"), slice("y"), build.YMM()
+	build.VBROADCASTSD(build.Load(build.Param("a"), build.XMM()), a)
+	forEachVector(func(at func(reg.Register) operand.Mem) {
+		sum := build.YMM()
+		build.Comment("dst[i] = x[i] + a * y[i]")
+		build.VMOVUPD(at(x), sum)
+		build.VFMADD231PD(at(y), a, sum)
+		build.VMOVUPD(sum, at(dst))
+	})
+}
+
+func weightedSums() {
+	build.TEXT("weightedSumsAVX2", build.NOSPLIT, "func(u, v, x, y []float64) (total, ofX, ofY float64)")
+	build.Pragma("noescape")
+	u, v, x, y := slice("u"), slice("v"), slice("x"), slice("y")
+	total, ofX, ofY := zeros(), zeros(), zeros()
+	loopOver("u", func(at func(reg.Register) operand.Mem) {
+		weight := build.YMM()
+		build.Comment("weight = u[i] * v[i]")
+		build.VMOVUPD(at(u), weight)
+		build.VMULPD(at(v), weight, weight)
+		build.Comment("total += weight; ofX += weight * x[i]; ofY += weight * y[i]")
+		build.VADDPD(weight, total, total)
+		build.VFMADD231PD(at(x), weight, ofX)
+		build.VFMADD231PD(at(y), weight, ofY)
+	})
+	storeSum(total, "total")
+	storeSum(ofX, "ofX")
+	storeSum(ofY, "ofY")
+	build.VZEROUPPER()
+	build.RET()
+}
+
+// forEachVector ends a kernel with a loop over dst.
 func forEachVector(body func(at func(reg.Register) operand.Mem)) {
-	i, n := build.GP64(), build.Load(build.Param("dst").Len(), build.GP64())
+	loopOver("dst", body)
+	build.VZEROUPPER()
+	build.RET()
+}
+
+// loopOver loops over the named slice, whose length must be a positive multiple of
+// lanes. at addresses a slice at the loop's index.
+func loopOver(name string, body func(at func(reg.Register) operand.Mem)) {
+	i, n := build.GP64(), build.Load(build.Param(name).Len(), build.GP64())
 	build.XORQ(i, i)
 	build.Label("loop")
 	body(func(base reg.Register) operand.Mem { return operand.Mem{Base: base, Index: i, Scale: 8} })
 	build.ADDQ(operand.U8(lanes), i)
 	build.CMPQ(i, n)
 	build.JL(operand.LabelRef("loop"))
-	build.VZEROUPPER()
-	build.RET()
+}
+
+// storeSum sets the named result to the sum of a vector's lanes.
+func storeSum(vector reg.VecVirtual, result string) {
+	sum := build.XMM()
+	build.VEXTRACTF128(operand.U8(1), vector, sum)
+	build.VADDPD(vector.AsX(), sum, sum)
+	build.VHADDPD(sum, sum, sum)
+	address, err := build.Return(result).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	// build.Store would write MOVSD, which some CPUs run slowly before VZEROUPPER.
+	build.VMOVSD(sum, address.Addr)
+}
+
+func zeros() reg.VecVirtual {
+	vector := build.YMM()
+	build.VXORPD(vector, vector, vector)
+	return vector
 }
 
 func slice(name string) reg.Register { return build.Load(build.Param(name).Base(), build.GP64()) }
