@@ -88,7 +88,7 @@ func (b *Batch) evaluate(f func([]float64, float64), x float64) Row {
 // weigh sets a row's weights from its logs, and adds them to Mass.
 func (b *Batch) weigh(row Row) {
 	vec.ExpDiff(row.Weight, row.Log, b.Shift)
-	vec.AddScaledTo(b.Mass, b.Mass, 1, row.Weight)
+	vec.AddScaled(b.Mass, 1, row.Weight)
 }
 
 var negligibleShare = math.Exp(-Negligible)

@@ -34,7 +34,7 @@ func (l *Locator) Locate(f func(x float64) float64, start Window) (w Window, pea
 	}
 	top := l.widen(f)
 	l.trim(top)
-	for l.Step > max(widestStep*l.Scale(), finestStep) {
+	for l.Step > max(widestStep*l.scale(top), finestStep) {
 		top = l.halve(f)
 		l.trim(top)
 	}
@@ -75,8 +75,10 @@ func (l *Locator) trim(top float64) {
 // Scale returns the width of the last density's sharpest part: its sd, if it is
 // normal. A second difference of the log is (step / local sd)², and counts for
 // less where there is less mass.
-func (l *Locator) Scale() float64 {
-	top := floats.Max(l.Logs)
+func (l *Locator) Scale() float64 { return l.scale(floats.Max(l.Logs)) }
+
+// scale is Scale, given the highest log.
+func (l *Locator) scale(top float64) float64 {
 	sharpest := 0.0
 	for i := 1; i < len(l.Logs)-1; i++ {
 		curvature := 2*l.Logs[i] - l.Logs[i-1] - l.Logs[i+1]

@@ -49,6 +49,9 @@ func AddScaledTo(dst, x []float64, a float64, y []float64) {
 	}
 }
 
+// AddScaled sets dst[i] += a · x[i].
+func AddScaled(dst []float64, a float64, x []float64) { AddScaledTo(dst, dst, a, x) }
+
 // WeightedSums returns Σ w[i], Σ w[i] · x[i] and Σ w[i] · y[i], for the weights w[i] = u[i] · v[i].
 func WeightedSums(u, v, x, y []float64) (total, ofX, ofY float64) {
 	v, x, y = v[:len(u)], x[:len(u)], y[:len(u)]

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/sourcegraph/conc"
+
 	"github.com/perch/perch/internal/atomicfile"
 	"github.com/perch/perch/internal/fault"
 	"github.com/perch/perch/io/table"
@@ -86,16 +88,22 @@ func (p Parts) Write(part int, follows *model.Follows, first int, scores []model
 	return atomicfile.Private.WriteBytes(p.path(part), appendChecksum(out))
 }
 
-func (p Parts) read(part int, do func(id []byte, follows int, score *model.Score)) error {
+// read returns a part's rows.
+func (p Parts) read(part int) ([]byte, error) {
 	content, err := os.ReadFile(p.path(part))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	rows, whole := cutChecksum(content)
 	if !whole {
 		damaged := fmt.Errorf("%s was damaged and has been removed; run the job again to score it anew", p.path(part))
-		return errors.Join(damaged, os.Remove(p.path(part)))
+		return nil, errors.Join(damaged, os.Remove(p.path(part)))
 	}
+	return rows, nil
+}
+
+// eachRow decodes what read returned.
+func (p Parts) eachRow(rows []byte, do func(id []byte, follows int, score *model.Score)) {
 	var score model.Score
 	all := numbers(&score)
 	for len(rows) > 0 {
@@ -109,7 +117,6 @@ func (p Parts) read(part int, do func(id []byte, follows int, score *model.Score
 		do(id, int(follows), &score)
 		rows = fields[p.scoreBytes():]
 	}
-	return nil
 }
 
 // mergeParts writes the users' table, and counts the users of each status.
@@ -123,15 +130,27 @@ func (f *Folder) mergeParts(ctx context.Context, see func(int, *model.Score)) (m
 	var counts [math.MaxUint8 + 1]int // by status
 	layout := f.Record.StageTwo.UserLayout
 	err := table.WriteFileFor(atomicfile.Private, f.usersPath(), layout.Columns(), func(w table.Writer) error {
+		// One part is written while the next is read and counted.
+		var writing conc.WaitGroup
+		defer writing.Wait()
 		for part := range parts.Len() {
-			err := parts.read(part, func(id []byte, follows int, score *model.Score) {
-				counts[score.Status]++
-				see(follows, score)
-				layout.Write(w, id, follows, score)
-			})
-			if err := cmp.Or(err, w.Err(), context.Cause(ctx)); err != nil {
+			rows, err := parts.read(part)
+			if err != nil {
 				return err
 			}
+			parts.eachRow(rows, func(_ []byte, follows int, score *model.Score) {
+				counts[score.Status]++
+				see(follows, score)
+			})
+			writing.Wait()
+			if err := cmp.Or(w.Err(), context.Cause(ctx)); err != nil {
+				return err
+			}
+			writing.Go(func() {
+				parts.eachRow(rows, func(id []byte, follows int, score *model.Score) {
+					layout.Write(w, id, follows, score)
+				})
+			})
 		}
 		return nil
 	})

@@ -2,10 +2,10 @@ package table
 
 import (
 	"bufio"
-	"bytes"
 	"io"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -27,12 +27,14 @@ func newCSVWriter(w io.Writer, columns []Column) *csvWriter {
 	return c
 }
 
+// needsQuotes includes a semicolon, a tab and a bar, each of which is the delimiter to some readers.
+var needsQuotes = [256]bool{',': true, '"': true, '\n': true, '\r': true, ';': true, '\t': true, '|': true}
+
 func (c *csvWriter) Text(cell []byte) {
 	if runsAsFormula(cell) {
 		cell = append([]byte("'"), cell...)
 	}
-	// A semicolon, a tab or a bar is the delimiter to some readers.
-	if bytes.ContainsAny(cell, ",\"\n\r;\t|") {
+	if slices.ContainsFunc(cell, func(c byte) bool { return needsQuotes[c] }) {
 		cell = []byte(`"` + strings.ReplaceAll(string(cell), `"`, `""`) + `"`)
 	}
 	c.endCell(append(c.line, cell...))
@@ -73,25 +75,30 @@ func (c *csvWriter) Close() error { return c.out.Flush() }
 // appendFixed is strconv's 'f' format by integer arithmetic, which is several
 // times faster and never writes "-0.0000".
 func appendFixed(out []byte, x float64, decimals int) []byte {
-	scaled := math.Round(math.Abs(x) * math.Pow10(decimals))
-	if scaled >= 1<<53 {
+	scale := math.Pow10(decimals)
+	scaled := math.Abs(x)*scale + 0.5 // so that truncation rounds
+	if scaled >= 1<<52 || scale >= 1<<52 {
 		return strconv.AppendFloat(out, x, 'f', decimals, 64)
 	}
-	if x < 0 && scaled > 0 {
+	if x < 0 && scaled >= 1 {
 		out = append(out, '-')
 	}
-	var text [40]byte // filled from the right
-	i := len(text)
-	for units, place := uint64(scaled), 0; units > 0 || place <= decimals; place++ {
-		if place == decimals && place > 0 {
-			i--
-			text[i] = '.'
-		}
-		i--
-		text[i] = '0' + byte(units%10)
-		units /= 10
+	whole, fraction := int64(scaled)/int64(scale), uint64(int64(scaled)%int64(scale))
+	if whole < 10 { // as most are, which spares them a call
+		out = append(out, '0'+byte(whole))
+	} else {
+		out = strconv.AppendInt(out, whole, 10)
 	}
-	return append(out, text[i:]...)
+	if decimals == 0 {
+		return out
+	}
+	out = slices.Grow(append(out, '.'), decimals)
+	digits := out[len(out):][:decimals]
+	for i := decimals - 1; i >= 0; i-- {
+		digits[i] = '0' + byte(fraction%10)
+		fraction /= 10
+	}
+	return out[:len(out)+decimals]
 }
 
 // ordinaryID matches the ids that start like a formula but can call nothing.

@@ -73,8 +73,11 @@ func (t ticks) over(divisor float64) r2.Vec {
 	return r2.Vec{X: tick * float64(t.x) / divisor, Y: tick * float64(t.y) / divisor}
 }
 
-func (t ticks) compare(other ticks) int {
-	return cmp.Or(cmp.Compare(t.x, other.x), cmp.Compare(t.y, other.y))
+// binIndex names a bin by its place on each axis. A map is fastest with a key of one word.
+type binIndex struct{ x, y int32 }
+
+func (i binIndex) compare(other binIndex) int {
+	return cmp.Or(cmp.Compare(i.x, other.x), cmp.Compare(i.y, other.y))
 }
 
 const planeBinWidth = 0.5
@@ -96,7 +99,7 @@ func byDegree(follows *model.Follows, reference model.Draw, cellOf []int32) (coh
 		Cell
 		sum ticks
 	}
-	bins := make([]map[ticks]*bin, len(slopes)+1) // by degree
+	bins := make([]map[binIndex]*bin, len(slopes)+1) // by degree
 	rows, cells := make([]model.Row, len(bins)), int32(0)
 	for user := range follows.Len() {
 		degree := follows.Degree(user)
@@ -104,13 +107,14 @@ func byDegree(follows *model.Follows, reference model.Draw, cellOf []int32) (coh
 			continue
 		}
 		if bins[degree] == nil {
-			bins[degree], rows[degree] = map[ticks]*bin{}, follows.Row(user)
+			bins[degree], rows[degree] = map[binIndex]*bin{}, follows.Row(user)
 		}
 		var sum ticks
 		for _, j := range follows.Of(user) {
 			sum = sum.plus(slopes[j])
 		}
-		index := ticksOf(sum.over(binWidth * math.Sqrt(float64(degree))))
+		inBins := sum.over(binWidth * math.Sqrt(float64(degree)))
+		index := binIndex{int32(math.Round(inBins.X)), int32(math.Round(inBins.Y))}
 		b := bins[degree][index]
 		if b == nil {
 			b = &bin{Cell: Cell{Number: cells}}
@@ -127,7 +131,7 @@ func byDegree(follows *model.Follows, reference model.Draw, cellOf []int32) (coh
 	cells = 0
 	for degree, byIndex := range bins {
 		c := Cohort{Row: rows[degree]}
-		for _, index := range slices.SortedFunc(maps.Keys(byIndex), ticks.compare) {
+		for _, index := range slices.SortedFunc(maps.Keys(byIndex), binIndex.compare) {
 			b := byIndex[index]
 			sorted[b.Number] = cells
 			c.Cells = append(c.Cells, Cell{cells, b.Users, b.sum.over(float64(b.Users))})

@@ -5,11 +5,11 @@ import (
 	"math/rand/v2"
 
 	"github.com/zeebo/xxh3"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/floats/scalar"
 	"gonum.org/v1/gonum/spatial/r2"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/perch/perch/internal/vec"
 	"github.com/perch/perch/model"
 )
 
@@ -18,17 +18,19 @@ type sampler struct {
 	gamma float64
 	// gauges carry a line from the reference to each draw, with the doubt about the scale.
 	gauges []model.Gauge
-	users  *model.IDs
 	// noise holds standard normals. Each user and account has a stretch of it, chosen by
 	// a hash of their name.
 	noise []float64
 	seed  uint64
 }
 
+// stretch is where a run of the noise starts.
+type stretch uint16
+
 const stretches = 1 << 16
 
 func newSampler(base *model.Fit, reference model.Draw, follows *model.Follows, seed uint64) *sampler {
-	s := &sampler{gamma: reference.Gamma, users: &follows.Users, seed: seed}
+	s := &sampler{gamma: reference.Gamma, seed: seed}
 	lines, weights := reference.Lines(), follows.Weights()
 	for _, draw := range base.Draws {
 		s.gauges = append(s.gauges, model.GaugeOf(draw.Lines(), lines, weights))
@@ -40,15 +42,17 @@ func newSampler(base *model.Fit, reference model.Draw, follows *model.Follows, s
 	return s
 }
 
-func (s *sampler) noiseOf(name []byte, axis uint64) []float64 {
-	return s.noise[xxh3.HashSeed(name, s.seed+axis<<32)%stretches:][:len(s.gauges)]
+func (s *sampler) stretchOf(name []byte, axis uint64) stretch {
+	return stretch(xxh3.HashSeed(name, s.seed+axis<<32) % stretches)
 }
 
+func (s *sampler) noiseAt(start stretch) []float64 { return s.noise[start:][:len(s.gauges)] }
+
 // errorsOf returns an account's error on an axis in each draw, with mean 0 and the given sd.
-func (s *sampler) errorsOf(followers []int32, axis uint64, sd float64) []float64 {
+func (s *sampler) errorsOf(followers []follower, axis int, sd float64) []float64 {
 	z := make([]float64, len(s.gauges))
 	for _, user := range followers {
-		floats.Add(z, s.noiseOf(s.users.Bytes(int(user)), axis))
+		vec.AddScaled(z, 1, s.noiseAt(user.noise[axis]))
 	}
 	mean, spread := stat.PopMeanStdDev(z, nil)
 	for d := range z {
@@ -63,13 +67,13 @@ func (s *sampler) errorsOf(followers []int32, axis uint64, sd float64) []float64
 // errors, thirty accounts that the same ten people follow would hand those people's own
 // positions back to them as thirty pieces of evidence. So an account's error in φ is the sum
 // of an error for each follower, and accounts err together as far as they share followers.
-func (s *sampler) draw(draws []model.Draw, j int, name string, followers []int32, posterior normal) {
+func (s *sampler) draw(draws []model.Draw, j int, name string, followers []follower, posterior normal) {
 	const decimals = 4 // far finer than any sd here, and a third of the bytes
 	first, second := s.errorsOf(followers, 0, posterior.sdPhi.X), []float64(nil)
 	if draws[0].InPlane() {
 		second = s.errorsOf(followers, 1, posterior.sdPhi.Y)
 	}
-	own := s.noiseOf([]byte("account "+name), 0)
+	own := s.noiseAt(s.stretchOf([]byte("account "+name), 0))
 	for d := range draws {
 		size, phi := posterior.at(own[d], model.PositionAt(first, second, d))
 		intercept := posterior.alpha(size, phi) - model.Bend(s.gamma, phi)

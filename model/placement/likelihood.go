@@ -118,10 +118,10 @@ func (l *likelihood) logLikelihood(size float64, phi model.Position, followers [
 }
 
 // tally counts some users by their cells.
-func tally(users, cellOf []int32) (weights []weight) {
+func tally(users []follower) (weights []weight) {
 	cells := make([]int, len(users))
 	for i, user := range users {
-		cells[i] = int(cellOf[user])
+		cells[i] = int(user.cell)
 	}
 	slices.Sort(cells)
 	for i, cell := range cells {

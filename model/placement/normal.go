@@ -32,9 +32,9 @@ func (n *normal) at(ofSize float64, offset r2.Vec) (size float64, phi model.Posi
 
 // approximate returns the normal at the mode of an account's posterior. The prior on its
 // size is wide, since small accounts are less popular than any that was fitted.
-func (l *likelihood) approximate(users, cellOf []int32) normal {
+func (l *likelihood) approximate(users []follower) normal {
 	const sdOfSize = 3
-	followers, n := tally(users, cellOf), float64(len(users))
+	followers, n := tally(users), float64(len(users))
 	unpack := func(x []float64) (size float64, phi model.Position) {
 		var all [3]float64
 		copy(all[:], x)

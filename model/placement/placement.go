@@ -75,10 +75,10 @@ func Place(
 		out.Accounts = append(out.Accounts, account)
 	}
 	first := len(fit.Accounts)
-	followers := followersOf(follows, out.Names()[first:], cellOf)
-	iter.Iterator[[]int32]{MaxGoroutines: workers}.ForEachIdx(followers, func(i int, users *[]int32) {
+	followers := followersOf(follows, out.Names()[first:], cellOf, s)
+	iter.Iterator[[]follower]{MaxGoroutines: workers}.ForEachIdx(followers, func(i int, users *[]follower) {
 		if ctx.Err() == nil {
-			s.draw(out.Draws, first+i, accounts[i].Name, *users, l.approximate(*users, cellOf))
+			s.draw(out.Draws, first+i, accounts[i].Name, *users, l.approximate(*users))
 		}
 	})
 	return out, context.Cause(ctx)
@@ -93,13 +93,22 @@ func referenceOf(fit *model.Fit) model.Draw {
 	return reference
 }
 
+// follower is all that placing needs of a user. Looking it up by the user's number would miss
+// the cache at each follow.
+type follower struct {
+	cell int32
+	// noise is their stretch for each axis.
+	noise [2]stretch
+}
+
 // followersOf returns the named accounts' followers among the users who have a cell.
-func followersOf(f *model.Follows, names []string, cellOf []int32) [][]int32 {
-	column, followers := model.Positions(f.Accounts, names), make([][]int32, len(names))
-	for user := range f.Len() {
+func followersOf(f *model.Follows, names []string, cellOf []int32, s *sampler) [][]follower {
+	column, followers := model.Positions(f.Accounts, names), make([][]follower, len(names))
+	for user, cell := range cellOf {
 		for _, j := range f.Of(user) {
-			if i := column[j]; i >= 0 && cellOf[user] >= 0 {
-				followers[i] = append(followers[i], int32(user))
+			if i := column[j]; i >= 0 && cell >= 0 {
+				id := f.Users.Bytes(user)
+				followers[i] = append(followers[i], follower{cell, [2]stretch{s.stretchOf(id, 0), s.stretchOf(id, 1)}})
 			}
 		}
 	}

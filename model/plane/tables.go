@@ -5,6 +5,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/perch/perch/internal/lattice"
+	"github.com/perch/perch/internal/vec"
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/model/distance"
 	"github.com/perch/perch/model/reach"
@@ -102,8 +103,8 @@ func (u *user) departureAt(node model.Position) *departure {
 // logDeparture sets dst to the user's log density under each draw, less that under the pilot.
 func (u *user) logDeparture(dst []float64, theta model.Position) {
 	u.interpolate(dst, theta, func(d *departure) []float64 { return d.logG })
-	floats.AddScaled(dst, theta.X, u.firstSums)
-	floats.AddScaled(dst, theta.Y, u.secondSums)
+	vec.AddScaled(dst, theta.X, u.firstSums)
+	vec.AddScaled(dst, theta.Y, u.secondSums)
 }
 
 // betaDeparture sets dst to E[β | θ] under each draw, less that under the pilot.
@@ -117,6 +118,6 @@ func (u *user) interpolate(dst []float64, theta model.Position, part func(*depar
 		return
 	}
 	for node, weight := range lattice.Bicubic(theta, coarseStep) {
-		floats.AddScaled(dst, weight, part(u.departureAt(node)))
+		vec.AddScaled(dst, weight, part(u.departureAt(node)))
 	}
 }

@@ -16,9 +16,9 @@ func (t *table) isSingle() bool { return len(t.draws) == 1 }
 
 // singleLogOdds sets the shares to a_j + b_j θ.
 func (r *Reader) singleLogOdds(theta model.Position) {
-	floats.AddScaledTo(r.shares, r.intercept, theta.X, r.slope)
+	vec.AddScaledTo(r.shares, r.intercept, theta.X, r.slope)
 	if r.slope2 != nil {
-		floats.AddScaled(r.shares, theta.Y, r.slope2)
+		vec.AddScaled(r.shares, theta.Y, r.slope2)
 	}
 	r.sharesAt[0] = nil
 }

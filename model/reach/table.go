@@ -89,9 +89,9 @@ func newReader(t *table) *Reader {
 // logOdds returns a_j + b_j θ, in the place of account j's shares.
 func (r *Reader) logOdds(j uint32, theta model.Position) []float64 {
 	u := r.account(r.shares, j)
-	floats.AddScaledTo(u, r.account(r.intercept, j), theta.X, r.account(r.slope, j))
+	vec.AddScaledTo(u, r.account(r.intercept, j), theta.X, r.account(r.slope, j))
 	if r.slope2 != nil {
-		floats.AddScaled(u, theta.Y, r.account(r.slope2, j))
+		vec.AddScaled(u, theta.Y, r.account(r.slope2, j))
 	}
 	r.sharesAt[j] = nil
 	return u

@@ -1,9 +1,8 @@
 package reach
 
 import (
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/perch/perch/internal/lattice"
+	"github.com/perch/perch/internal/vec"
 	"github.com/perch/perch/model"
 )
 
@@ -49,9 +48,9 @@ func (r *Reader) SumSlopes(first, second []float64, row model.Row) {
 	clear(first)
 	clear(second)
 	for i, j := range row.Accounts {
-		floats.AddScaled(first, float64(row.Count(i)), r.account(r.slope, j))
+		vec.AddScaled(first, float64(row.Count(i)), r.account(r.slope, j))
 		if second != nil {
-			floats.AddScaled(second, float64(row.Count(i)), r.account(r.slope2, j))
+			vec.AddScaled(second, float64(row.Count(i)), r.account(r.slope2, j))
 		}
 	}
 }
@@ -59,6 +58,6 @@ func (r *Reader) SumSlopes(first, second []float64, row model.Row) {
 // AddIntercepts adds Σ y_j a_j to dst.
 func (u *User) AddIntercepts(dst []float64, row model.Row) {
 	for i, j := range row.Accounts {
-		floats.AddScaled(dst, float64(row.Count(i)), u.All.account(u.All.intercept, j))
+		vec.AddScaled(dst, float64(row.Count(i)), u.All.account(u.All.intercept, j))
 	}
 }
