@@ -38,7 +38,7 @@ func (b *bench) stageTwo(ctx context.Context) error {
 			return err
 		}
 		row(string(method)+", distinct patterns, 620 accounts", fmt.Sprintf("%.0f a second", rate),
-			[]string{"30,000; 1,000 B", "150,000; 5,000 B"}[i], fmt.Sprintf("%.0f × B", rate/walk))
+			[]string{"152,000 (2.2 × 69,000); 1,000 B", "150,000; 5,000 B"}[i], fmt.Sprintf("%.0f × B", rate/walk))
 	}
 
 	dir := b.real("tweetscores")

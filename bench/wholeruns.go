@@ -25,7 +25,7 @@ func (b *bench) scale(ctx context.Context) error {
 			}
 			edges, target, growth := float64(record.Data.Follows), "", ""
 			if small, ok := perEdge[method]; ok {
-				target = []string{"600 s, 4 GB", "300 s, 4 GB"}[i]
+				target = []string{"120 s, 3.0 GB", "300 s, 4 GB"}[i]
 				growth = fmt.Sprintf("per follow: %.2f × the time, %.2f × the memory", took.seconds/edges/small.seconds,
 					took.gigabytes/edges/small.gigabytes)
 			}

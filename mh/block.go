@@ -27,18 +27,6 @@ func largestBlock(family model.Family) int {
 	return 1 << 15
 }
 
-func newBlock(seen *patterns, first, size int) block {
-	b := block{patterns: make([]uint32, size)}
-	for i := range b.patterns {
-		number, isNew := seen.number(first + i)
-		b.patterns[i] = number
-		if isNew {
-			b.newUsers = append(b.newUsers, first+i)
-		}
-	}
-	return b
-}
-
 // scoreNew returns the scores of b.newUsers. Users with equally many follows
 // read the same table, so they are taken together while it is in the cache.
 func (b block) scoreNew(ctx context.Context, worker sampler, f *model.Follows, fit *model.Fit) []model.Score {

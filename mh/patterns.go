@@ -8,32 +8,41 @@ import (
 
 // patterns numbers the distinct follow lists in order of first appearance.
 type patterns struct {
-	follows   *model.Follows
-	byHash    map[uint64]uint32
-	firstUser []uint32
+	follows *model.Follows
+	count   int
+	// known holds the packed lists of the latest patterns, which unless it filled up are all.
+	known model.Index
+	// packed holds those of one block.
+	packed model.IDs
 }
 
-func newPatterns(follows *model.Follows) *patterns {
-	return &patterns{follows: follows, byHash: map[uint64]uint32{}}
-}
-
-// number returns the number of a user's pattern, and whether it is new.
-func (p *patterns) number(user int) (number uint32, isNew bool) {
-	follows := p.follows.Row(user)
-	hash := hashPattern(follows)
-	if known, ok := p.byHash[hash]; ok && follows.Compare(p.follows.Row(int(p.firstUser[known]))) == 0 {
-		return known, false
+// block numbers the patterns of so many users from first on.
+func (p *patterns) block(first, size int) block {
+	p.packed.Reset()
+	var row []byte
+	for user := first; user < first+size; user++ {
+		row = p.follows.Row(user).AppendPacked(row[:0])
+		p.packed.Append(row)
 	}
-	number = uint32(len(p.firstUser))
-	p.byHash[hash] = number
-	p.firstUser = append(p.firstUser, uint32(user))
-	return number, true
+	if p.known.IDs.Size()+p.packed.Size() > model.MaxIDBytes {
+		p.known = model.Index{} // a pattern that comes again is scored again, to the same result
+	}
+	forgotten := uint32(p.count - p.known.IDs.Len())
+	b := block{patterns: p.known.Intern(&p.packed)}
+	for i := range b.patterns {
+		b.patterns[i] += forgotten
+		if int(b.patterns[i]) == p.count {
+			b.newUsers = append(b.newUsers, first+i)
+			p.count++
+		}
+	}
+	return b
 }
 
 // golden is 2⁶⁴ divided by the golden ratio.
 const golden = 0x9e3779b97f4a7c15
 
-// hashPattern also seeds the pattern's sampler, so changing it changes results.
+// hashPattern seeds the pattern's sampler, so changing it changes results.
 func hashPattern(follows model.Row) uint64 {
 	hash := uint64(golden)
 	for i, account := range follows.Accounts {
@@ -41,30 +50,4 @@ func hashPattern(follows model.Row) uint64 {
 		hash = hi ^ lo
 	}
 	return hash
-}
-
-// scoreStore holds each pattern's score, in pages so that growth copies nothing.
-type scoreStore struct {
-	pages []*[scorePage]model.Score
-	count int
-}
-
-const scorePage = 1 << 12
-
-func (s *scoreStore) add(scores []model.Score) {
-	for _, score := range scores {
-		if s.count%scorePage == 0 {
-			s.pages = append(s.pages, new([scorePage]model.Score))
-		}
-		s.pages[s.count/scorePage][s.count%scorePage] = score
-		s.count++
-	}
-}
-
-func (s *scoreStore) gather(patterns []uint32) []model.Score {
-	scores := make([]model.Score, len(patterns))
-	for i, pattern := range patterns {
-		scores[i] = s.pages[pattern/scorePage][pattern%scorePage]
-	}
-	return scores
 }

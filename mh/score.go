@@ -63,8 +63,8 @@ func (s *Scorer) Score(
 ) (distinct int, err error) {
 	follows = follows.For(s.fit.Family)
 	workers := newPool(ctx, s.settings.Workers, s.newSampler)
-	seen := newPatterns(follows)
-	var byPattern scoreStore // touched only in handing on, which is in order
+	seen := patterns{follows: follows}
+	byPattern := scoreStore{inPlane: s.fit.Family.Dimensions() == 2} // touched only in handing on, which is in order
 
 	largest := largestBlock(s.fit.Family)
 	if s.settings.Method == RandomWalk {
@@ -72,7 +72,7 @@ func (s *Scorer) Score(
 	}
 	size := blockSize(to-from, s.settings.Workers, largest)
 	for first := from; first < to && workers.ctx.Err() == nil; first += size {
-		b := newBlock(seen, first, min(size, to-first))
+		b := seen.block(first, min(size, to-first))
 		var fresh []model.Score
 		workers.add(func(worker sampler) {
 			fresh = b.scoreNew(workers.ctx, worker, follows, s.fit)
@@ -81,5 +81,5 @@ func (s *Scorer) Score(
 			return emit(byPattern.gather(b.patterns))
 		})
 	}
-	return len(seen.firstUser), workers.wait()
+	return seen.count, workers.wait()
 }

@@ -18,9 +18,8 @@ import (
 	"github.com/perch/perch/model"
 )
 
-// followsHeader is the first line of FollowsFile, in JSON. Then comes a row of varints for
-// each row of the users' table: the number of follows, then for each the step from the
-// previous account's index and, if Counted, the count. A CRC-32 of all that ends the file.
+// followsHeader is the first line of FollowsFile, in JSON. Then comes a row for each of the
+// users' table, as [model.Row.AppendPacked] writes it. A CRC-32 of all that ends the file.
 type followsHeader struct {
 	// DataKey is that of the stage two whose follows these are.
 	DataKey string `json:"data_key"`
@@ -46,7 +45,7 @@ func (f *Folder) KeepFollows(follows *model.Follows) error {
 			return err
 		}
 		for user := range follows.Len() {
-			if _, err := w.Write(appendRow(w.AvailableBuffer(), follows.Row(user))); err != nil {
+			if _, err := w.Write(follows.Row(user).AppendPacked(w.AvailableBuffer())); err != nil {
 				return err
 			}
 		}
@@ -55,19 +54,6 @@ func (f *Folder) KeepFollows(follows *model.Follows) error {
 		}
 		return binary.Write(file, binary.LittleEndian, checksum.Sum32())
 	})
-}
-
-func appendRow(out []byte, row model.Row) []byte {
-	out = binary.AppendUvarint(out, uint64(len(row.Accounts)))
-	previous := uint32(0)
-	for i, account := range row.Accounts {
-		out = binary.AppendUvarint(out, uint64(account-previous))
-		if row.Counts != nil {
-			out = binary.AppendUvarint(out, uint64(row.Counts[i]))
-		}
-		previous = account
-	}
-	return out
 }
 
 // ReadFollows returns the follows that a scored folder's users were scored on, without
