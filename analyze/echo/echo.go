@@ -21,7 +21,7 @@ func Measure(ctx context.Context, run *results.Run, in results.Input, centre flo
 	n := &network{run: run, users: users, centre: centre, mismatch: results.Mismatch{InRun: users.Example()}}
 	t := newTally()
 	matching := finding.NewMatching(in.Path)
-	var columns layout
+	var columns layout // a preview comes before the first row
 	in.Preview = func(header *table.Header, rows [][]string) {
 		columns = layoutOf(header)
 		users.Prefetch(rows, columns.retweeter)

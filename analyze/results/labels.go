@@ -76,7 +76,9 @@ func (l *Labels[T]) ByUser() iter.Seq2[int, T] {
 // prefetch makes it fast to label the users of some rows that come next.
 func (l *Labels[T]) prefetch(header *table.Header, rows [][]string) {
 	for _, user := range l.Users.Prefetch(rows, header.Column(table.UserKeys...)) {
-		runtime.KeepAlive(l.rows[user]) // a read that the compiler does not remove
+		// These are reads that the compiler does not remove.
+		runtime.KeepAlive(l.rows[user])
+		runtime.KeepAlive(l.values[user])
 	}
 }
 

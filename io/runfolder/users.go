@@ -82,7 +82,7 @@ func EachUser(ctx context.Context, dir string, record *Record, do func(*User) er
 	layout := record.StageTwo.Columns()
 	format := record.StageTwo.Format
 	path, needs := filepath.Join(dir, UsersFile(format)), [][]string{{"user"}, {"theta"}}
-	_, err := table.ReadRecords(ctx, path, source.Options{}, needs, func(r table.Record) error {
+	_, err := table.ReadRecords(ctx, path, source.Options{Unhashed: true}, needs, func(r table.Record) error {
 		for c := len(columns); c < len(layout); c++ {
 			columns = append(columns, table.Find(r.Keys, layout[c].Name))
 		}

@@ -31,6 +31,8 @@ type Options struct {
 	Encoding string
 	// OnRead, if not nil, is told how many bytes each read takes from disk.
 	OnRead func(bytes int)
+	// Unhashed saves the time of the hash, for a caller that has no use for the file's digest.
+	Unhashed bool
 }
 
 // File is an open file. Its Reader yields the decompressed bytes.
@@ -67,7 +69,10 @@ func Open(ctx context.Context, path string, options Options) (*File, error) {
 	if err != nil {
 		return nil, Unreadable(path, err)
 	}
-	disk := &diskReader{ctx: ctx, file: file, hash: sha256.New(), onRead: options.OnRead}
+	disk := &diskReader{ctx: ctx, file: file, onRead: options.OnRead}
+	if !options.Unhashed {
+		disk.hash = sha256.New()
+	}
 	f := &File{Reader: bufio.NewReaderSize(disk, bufferSize), Path: path, encoding: options.Encoding, disk: disk}
 
 	var content io.Reader
@@ -117,6 +122,9 @@ func (f *File) Digest() (Digest, error) {
 	if err == nil && f.Compressed() {
 		_, err = io.Copy(io.Discard, f.packed) // a zip archive is unpacked by offset, past the hash
 	}
+	if f.disk.hash == nil {
+		return Digest{Path: f.Path}, err
+	}
 	return Digest{f.Path, hex.EncodeToString(f.disk.hash.Sum(nil))}, err
 }
 
@@ -161,7 +169,7 @@ func TrimCompression(name string) string {
 type diskReader struct {
 	ctx    context.Context
 	file   *os.File
-	hash   hash.Hash
+	hash   hash.Hash // may be nil
 	onRead func(int)
 }
 
@@ -170,7 +178,9 @@ func (r *diskReader) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := r.file.Read(p)
-	r.hash.Write(p[:n])
+	if r.hash != nil {
+		r.hash.Write(p[:n])
+	}
 	if r.onRead != nil {
 		r.onRead(n)
 	}
