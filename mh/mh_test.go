@@ -167,6 +167,16 @@ func TestEachPatternIsScoredOnce(t *testing.T) {
 	}
 }
 
+func TestPatternsThatAreForgottenGetNewNumbers(t *testing.T) {
+	one, two := model.Row{Accounts: []uint32{1}}, model.Row{Accounts: []uint32{0, 1}}
+	seen := patterns{follows: followsOf(one, two, two, one, two)}
+	seen.block(0, 2)
+	seen.known = model.Index{} // as when it is full
+	if b := seen.block(2, 3); !slices.Equal(b.patterns, []uint32{2, 3, 2}) || !slices.Equal(b.newUsers, []int{2, 3}) {
+		t.Errorf("got %+v", b)
+	}
+}
+
 // Chains that disagree on the sign put a heavy user's mass in two far-apart spikes.
 func TestMirroredDrawsGiveAMirroredPosterior(t *testing.T) {
 	world := simulate.New(simulate.Population{Users: 1, Accounts: 2000, MeanFollows: 400, InterestSD: 0.5, Seed: 5})

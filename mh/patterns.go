@@ -10,9 +10,9 @@ import (
 type patterns struct {
 	follows *model.Follows
 	count   int
-	// known holds the packed lists of the latest patterns, which unless it filled up are all.
+	// known holds each pattern's packed list. It is emptied if it would pass an index's limit.
 	known model.Index
-	// packed holds those of one block.
+	// packed holds the lists of one block.
 	packed model.IDs
 }
 

@@ -1,7 +1,6 @@
 package runfolder
 
 import (
-	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -10,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/sourcegraph/conc"
+	"github.com/sourcegraph/conc/stream"
 
 	"github.com/perch/perch/internal/atomicfile"
 	"github.com/perch/perch/internal/fault"
@@ -102,8 +101,11 @@ func (p Parts) read(part int) ([]byte, error) {
 	return rows, nil
 }
 
+// rowFunc takes a user's row, and keeps nothing of it.
+type rowFunc func(id []byte, follows int, score *model.Score)
+
 // eachRow decodes what read returned.
-func (p Parts) eachRow(rows []byte, do func(id []byte, follows int, score *model.Score)) {
+func (p Parts) eachRow(rows []byte, do rowFunc) {
 	var score model.Score
 	all := numbers(&score)
 	for len(rows) > 0 {
@@ -119,6 +121,35 @@ func (p Parts) eachRow(rows []byte, do func(id []byte, follows int, score *model
 	}
 }
 
+// writeTable writes every part's rows, and shows each to see, in order and one at a time.
+func (p Parts) writeTable(ctx context.Context, w table.Writer, layout UserLayout, see rowFunc) error {
+	// Formatting takes about twice as long as what must be done in order, so more would only wait.
+	const formatters = 3
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	inOrder := stream.New().WithMaxGoroutines(formatters)
+	for part := p.From; part < p.To && ctx.Err() == nil; part++ {
+		inOrder.Go(func() stream.Callback {
+			rows, err := p.read(part)
+			if err != nil {
+				return func() { fail(err) }
+			}
+			commit := w.Prepare(func(w table.Writer) {
+				p.eachRow(rows, func(id []byte, follows int, s *model.Score) { layout.Write(w, id, follows, s) })
+			})
+			return func() {
+				p.eachRow(rows, see)
+				commit()
+				if err := w.Err(); err != nil {
+					fail(err)
+				}
+			}
+		})
+	}
+	inOrder.Wait()
+	return context.Cause(ctx)
+}
+
 // mergeParts writes the users' table, and counts the users of each status.
 func (f *Folder) mergeParts(ctx context.Context, see func(int, *model.Score)) (map[model.Status]int, error) {
 	parts := PartsOf(f.Dir, f.Record)
@@ -130,29 +161,10 @@ func (f *Folder) mergeParts(ctx context.Context, see func(int, *model.Score)) (m
 	var counts [math.MaxUint8 + 1]int // by status
 	layout := f.Record.StageTwo.UserLayout
 	err := table.WriteFileFor(atomicfile.Private, f.usersPath(), layout.Columns(), func(w table.Writer) error {
-		// One part is written while the next is read and counted.
-		var writing conc.WaitGroup
-		defer writing.Wait()
-		for part := range parts.Len() {
-			rows, err := parts.read(part)
-			if err != nil {
-				return err
-			}
-			parts.eachRow(rows, func(_ []byte, follows int, score *model.Score) {
-				counts[score.Status]++
-				see(follows, score)
-			})
-			writing.Wait()
-			if err := cmp.Or(w.Err(), context.Cause(ctx)); err != nil {
-				return err
-			}
-			writing.Go(func() {
-				parts.eachRow(rows, func(id []byte, follows int, score *model.Score) {
-					layout.Write(w, id, follows, score)
-				})
-			})
-		}
-		return nil
+		return parts.writeTable(ctx, w, layout, func(_ []byte, follows int, score *model.Score) {
+			counts[score.Status]++
+			see(follows, score)
+		})
 	})
 	statuses := map[model.Status]int{}
 	for status, n := range counts {

@@ -43,6 +43,9 @@ type Writer interface {
 	Text(cell []byte)
 	String(cell string)
 	Number(x float64)
+	// Prepare does as much of the work of writing fill's rows as the format lets it do apart,
+	// and may run beside any other call. Calling commit once, between two rows, adds them.
+	Prepare(fill func(Writer)) (commit func())
 	// Err returns the first error so far.
 	Err() error
 	// Close finishes the table, and leaves the underlying writer open.

@@ -1,26 +1,31 @@
 package table
 
 import (
-	"bufio"
 	"io"
 	"math"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
+// csvFlushSize is how much text gathers before it is written.
+const csvFlushSize = 1 << 18
+
 type csvWriter struct {
-	out     *bufio.Writer
+	out     io.Writer // nil while rows are only prepared
 	columns []Column
 	column  int    // that of the next cell
-	line    []byte // the row so far
+	text    []byte // what has yet to be written
 	scratch []byte // saves String an allocation
 	err     error
+	// spare holds writers whose prepared rows have been committed, for their memory.
+	spare sync.Pool
 }
 
 func newCSVWriter(w io.Writer, columns []Column) *csvWriter {
-	c := &csvWriter{out: bufio.NewWriterSize(w, 1<<18), columns: columns}
+	c := &csvWriter{out: w, columns: columns}
 	for _, column := range columns {
 		c.String(column.Name)
 	}
@@ -37,7 +42,7 @@ func (c *csvWriter) Text(cell []byte) {
 	if slices.ContainsFunc(cell, func(c byte) bool { return needsQuotes[c] }) {
 		cell = []byte(`"` + strings.ReplaceAll(string(cell), `"`, `""`) + `"`)
 	}
-	c.endCell(append(c.line, cell...))
+	c.endCell(append(c.text, cell...))
 }
 
 func (c *csvWriter) String(cell string) {
@@ -48,29 +53,59 @@ func (c *csvWriter) String(cell string) {
 func (c *csvWriter) Number(x float64) {
 	switch column := &c.columns[c.column]; {
 	case math.IsNaN(x) || math.IsInf(x, 0):
-		c.endCell(c.line)
+		c.endCell(c.text)
 	case column.Kind == Exact:
-		c.endCell(strconv.AppendFloat(c.line, x, 'g', -1, 64))
+		c.endCell(strconv.AppendFloat(c.text, x, 'g', -1, 64))
 	default:
-		c.endCell(appendFixed(c.line, x, column.Decimals))
+		c.endCell(appendFixed(c.text, x, column.Decimals))
 	}
 }
 
-// endCell takes the row with its newest cell, and writes it if that was the last.
-func (c *csvWriter) endCell(line []byte) {
+// endCell takes the text with its newest cell.
+func (c *csvWriter) endCell(text []byte) {
 	c.column++
 	if c.column < len(c.columns) {
-		c.line = append(line, ',')
+		c.text = append(text, ',')
 		return
 	}
-	line = append(line, '\n')
-	_, c.err = c.out.Write(line) // a bufio.Writer repeats its first error
-	c.line = line[:0]
+	c.text = append(text, '\n')
 	c.column = 0
+	if c.out != nil && len(c.text) >= csvFlushSize {
+		c.flush()
+	}
 }
 
-func (c *csvWriter) Err() error   { return c.err }
-func (c *csvWriter) Close() error { return c.out.Flush() }
+func (c *csvWriter) flush() {
+	c.write(c.text)
+	c.text = c.text[:0]
+}
+
+func (c *csvWriter) write(text []byte) {
+	if c.err == nil && len(text) > 0 {
+		_, c.err = c.out.Write(text)
+	}
+}
+
+func (c *csvWriter) Prepare(fill func(Writer)) (commit func()) {
+	rows, ok := c.spare.Get().(*csvWriter)
+	if !ok {
+		rows = &csvWriter{columns: c.columns}
+	}
+	fill(rows)
+	return func() {
+		c.flush()
+		c.write(rows.text)
+		rows.text = rows.text[:0]
+		c.spare.Put(rows)
+	}
+}
+
+func (c *csvWriter) Err() error { return c.err }
+
+func (c *csvWriter) Close() error {
+	c.flush()
+	return c.err
+}
 
 // appendFixed is strconv's 'f' format by integer arithmetic, which is several
 // times faster and never writes "-0.0000".

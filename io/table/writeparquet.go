@@ -100,6 +100,9 @@ func (p *parquetWriter) writeBatch() {
 	p.text = p.text[:0]
 }
 
+// Prepare can do nothing apart, since a column's pages run through all rows.
+func (p *parquetWriter) Prepare(fill func(Writer)) (commit func()) { return func() { fill(p) } }
+
 func (p *parquetWriter) Err() error { return p.err }
 
 func (p *parquetWriter) Close() error {
