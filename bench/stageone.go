@@ -79,7 +79,8 @@ func (b *bench) stageOne(ctx context.Context) error {
 		{"us-2012", "35 A", "follows.csv", ""},
 		{"france-2019", "130 A", "follows.csv.gz", "anchors.left=PS anchors.right=LR"},
 		{"congress-2019", "100 A", "follows.csv", ""},
-		{"news-shares", "186 A", "counts.csv", "stage1.model=counts"},
+		{"news-shares", "186 A", "counts.csv",
+			"stage1.model=counts anchors.left=nytimes.com anchors.right=foxnews.com"},
 	} {
 		dir := b.real(c.data)
 		if dir == "" {
