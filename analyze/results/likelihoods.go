@@ -15,7 +15,7 @@ func (r *Run) Likelihoods(
 	ctx context.Context, fit *model.Fit, follows *model.Follows, f *finding.Finding,
 ) (*latent.Likelihoods, error) {
 	l := latent.NewLikelihoods(fit, follows)
-	if !r.scoredTheScalesUsers() {
+	if !r.scoredTheScalesUsers() || fit.InPlane() { // the plane's unit is no one axis's sd
 		return l, nil
 	}
 	shapedTheScale := func(j uint32) bool { return !fit.Accounts[j].Placed }

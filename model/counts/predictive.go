@@ -58,10 +58,7 @@ type predictive struct {
 }
 
 func (p *predictive) LogGivenDegree(dst []float64, row model.Row) {
-	p.Set(row)
-	window, peak := p.Locate()
-	p.overTheta.Integrate(p.LogDensity, len(dst), window, peak)
-	p.overTheta.LogIntegrals(dst)
+	model.IntegrateUser(dst, p, row, &p.overTheta)
 	// The density leaves out the terms that are free of θ and β.
 	p.AddIntercepts(dst, row)
 	for d, dispersion := range p.dispersion {

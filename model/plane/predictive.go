@@ -26,10 +26,7 @@ type predictive struct {
 }
 
 func (p *predictive) LogGivenDegree(dst []float64, row model.Row) {
-	p.Set(row)
-	window, peak := p.Locate()
-	p.batch.Integrate(p.LogDensity, len(dst), window, peak)
-	p.batch.LogIntegrals(dst)
+	model.IntegrateUser(dst, p, row, &p.batch)
 	p.AddIntercepts(dst, model.Row{Accounts: row.Accounts})
 	floats.Sub(dst, p.degrees.LogChance(p.degree, p.integrateDegree))
 }
