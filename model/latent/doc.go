@@ -10,10 +10,10 @@
 //
 // The prior of θ, for a user in the file with the covariates x, is
 //
-//	N(θ; μ, σ²) · exp Σ_m a_m B_m(θ)
+//	N(θ − δ; μ, σ²) · exp Σ_m a_m B_m(θ − δ)
 //
-// where the B are bumps along the scale, which let it be skewed or have two camps. μ, log σ and
-// each a are linear in x and in x/√k, and are fitted by their marginal posterior.
+// where the B are bumps along the scale, which let it be skewed or have two camps. δ, μ, log σ
+// and each a are linear in x and in x/√k, and are fitted by their marginal posterior.
 //
 // An estimate is the posterior mean of what least squares would give if every θ were known. So it
 // describes these users, whether or not the relation is linear, and the prior only fills in what

@@ -48,6 +48,9 @@ func (c *curve) dot(other *curve) float64 { return floats.Dot(c[:], other[:]) }
 
 func (c *curve) addScaled(weight float64, other *curve) { floats.AddScaled(c[:], weight, other[:]) }
 
+// exp replaces each value by its exponential.
+func (c *curve) exp() { vec.ExpDiff(c[:], c[:], new(curve)[:]) }
+
 // normalise turns log weights into probabilities, and returns the log of the weights' sum.
 func (c *curve) normalise() float64 {
 	var top curve

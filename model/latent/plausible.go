@@ -27,7 +27,7 @@ func (r *Regression) PlausibleValues(
 	if err != nil {
 		return err
 	}
-	b, theta, slopeShifts := newBelief(), make([]float64, columns), make([]float64, len(l.draws))
+	b, theta, slopeShifts := &belief{}, make([]float64, columns), make([]float64, len(l.draws))
 	for user, s := range r.strataByUser() {
 		if s == nil {
 			continue

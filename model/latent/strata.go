@@ -63,7 +63,7 @@ func sumOver(
 	parts := make([][]float64, min(mostParts, 1+len(strata)/smallestPart))
 	iter.ForEachIdx(parts, func(part int, sum *[]float64) {
 		*sum = make([]float64, length)
-		b := newBelief()
+		b := &belief{}
 		for i := part; i < len(strata) && ctx.Err() == nil; i += len(parts) {
 			add(*sum, &strata[i], b)
 		}
