@@ -27,7 +27,7 @@ test: setup
 # The packages that run goroutines, under the race detector, which needs a C compiler.
 test-race: setup
 	go test -race -short -timeout 20m . ./mh ./model/population ./model/placement ./io/follows ./io/collect ./io/source ./stan \
-		./model/latent ./internal/lattice ./internal/progress
+		./model ./model/latent ./internal/lattice ./internal/progress ./internal/radix
 	go test -race -timeout 20m -run TestShortChainsAreExtended ./cmd/perch
 
 # The statistical checks on real and simulated data.

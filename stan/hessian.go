@@ -11,7 +11,7 @@ import (
 )
 
 // Hessian returns that of the log density at a point, on the unconstrained scale. It takes
-// forward differences of the gradient in so many processes, which change no value. CmdStan's
+// forward differences of the gradient in so many processes at a time. CmdStan's
 // own takes twice the gradients, all on one core.
 func (c Call) Hessian(ctx context.Context, at Values, workers int) ([][]float64, error) {
 	const step = 1e-5
@@ -25,8 +25,11 @@ func (c Call) Hessian(ctx context.Context, at Values, workers int) ([][]float64,
 		moved[i] += step
 		points = append(points, moved)
 	}
-	parts := slices.Collect(slices.Chunk(points, (len(points)+workers-1)/workers))
-	processes := pool.New().WithContext(ctx).WithCancelOnError().WithFirstError()
+	// The parts do not depend on the workers, so a run that resumes with others finds the same files.
+	const gradientsPerPair, fewestWorthAProcess = 400, 10
+	count := 2 * (1 + len(points)/gradientsPerPair)
+	parts := slices.Collect(slices.Chunk(points, max(fewestWorthAProcess, (len(points)+count-1)/count)))
+	processes := pool.New().WithMaxGoroutines(workers).WithContext(ctx).WithCancelOnError().WithFirstError()
 	for i := range parts {
 		processes.Go(func(ctx context.Context) (err error) {
 			parts[i], err = c.part(i+1).gradients(ctx, parts[i])

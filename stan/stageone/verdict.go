@@ -93,7 +93,7 @@ func (v *verdict) moreDraws(limits model.Limits, retries int) int {
 }
 
 func (v *verdict) advice() string {
-	if v.MaxRhat > hopelessRhat || v.stuck != "" || v.Divergences > 0 {
+	if v.MaxRhat > hopelessRhat || v.stuck != "" || v.Divergences > 0 || v.GridError > maxGridError {
 		return "The data may say too little about some accounts: raise sample.users or sample.min_followers, " +
 			"or take smaller steps with stage1.sampler.delta: 0.95."
 	}
