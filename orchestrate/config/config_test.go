@@ -98,7 +98,8 @@ func TestAVariableThatNamesASectionIsRefused(t *testing.T) {
 // Keys find their fields by name, which the compiler cannot check.
 func TestEveryKeyReachesTheFieldOfItsName(t *testing.T) {
 	candidates := []string{
-		"/x.stan", "200", "3", "2", "0", "0.5", "false", "latin1", "laplace", "static", "dense_e", "sample", "quadrature",
+		"/x.stan", "200", "3", "2", "0", "0.5", "false", "latin1", "laplace", "static", "dense_e", "sample",
+		"quadrature",
 		"stage-one", "parquet", "slurm", "--qos=long",
 	}
 	for key := range parsers {

@@ -55,8 +55,8 @@ func partyAnchors(world *simulate.World) (anchors model.Anchors) {
 
 func TestTheStartIsNearTheTruth(t *testing.T) {
 	world := simulate.New(simulate.Population{Users: 3000, Accounts: 40, MeanFollows: 10, InterestSD: 0.5, Seed: 1})
-	testkit.Near(t, "r(phi)", stat.Correlation(newStart(world.Follows, partyAnchors(world), 1).Phi, world.Truth.Phi, nil),
-		1, 0.02)
+	start := newStart(world.Follows, partyAnchors(world), 1)
+	testkit.Near(t, "r(phi)", stat.Correlation(start.Phi, world.Truth.Phi, nil), 1, 0.02)
 }
 
 // Where something else, such as language, divides the network more than politics
