@@ -33,7 +33,7 @@ func (j *job) fitScale(ctx context.Context, folder *runfolder.Folder, c *chains)
 			"or set scale.users: sample for stage one's own scale", err)
 	}
 	if err == nil && fit.InPlane() {
-		fit.Draws = plane.Turn(fit, j.plan.Anchors.Sides)
+		fit.Draws = plane.Turn(fit.Draws, j.plan.Anchors.Sides)
 	}
 	return fit, err
 }

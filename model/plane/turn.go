@@ -10,35 +10,48 @@ import (
 	"github.com/perch/perch/model"
 )
 
-// Turn returns the draws of a fit, each turned until its first axis runs from the centre of the left
+// Turn returns the draws, each turned until its first axis runs from the centre of the left
 // anchors to that of the right ones. With no anchors it is the axis along which the accounts
 // spread most. The second axis then points from the bottom anchors to the top ones or, with
-// none, along the longer tail of the accounts. Each chain may be mirrored on its own.
-func Turn(fit *model.Fit, anchors model.PlaneAnchors) []model.Draw {
-	turned := &model.Fit{Provenance: fit.Provenance}
-	for _, draw := range fit.Draws {
-		turned.Draws = append(turned.Draws, draw.WithRoom(0))
-	}
-	chains := turned.ByChain()
-	for _, chain := range chains {
-		for d := range chain {
-			draw := &chain[d]
-			rotate(draw, firstAxis(draw, anchors.First))
-			if !anchors.First.Any() && stat.Covariance(draw.Phi, chains[0][0].Phi, nil) < 0 {
-				rotate(draw, r2.Vec{X: -1})
-			}
-		}
-		if stat.Covariance(model.MeanDraw(chain).Phi2, model.MeanDraw(chains[0]).Phi2, nil) < 0 {
-			mirror(chain, r2.Vec{X: 1, Y: -1})
+// none, along the longer tail of the accounts.
+func Turn(draws []model.Draw, anchors model.PlaneAnchors) []model.Draw {
+	turned := make([]model.Draw, len(draws))
+	for d := range turned {
+		turned[d] = draws[d].WithRoom(0)
+		draw := &turned[d]
+		rotate(draw, firstAxis(draw, anchors.First))
+		if !anchors.First.Any() && stat.Covariance(draw.Phi, turned[0].Phi, nil) < 0 {
+			rotate(draw, r2.Vec{X: -1})
 		}
 	}
-	mean := model.MeanDraw(turned.Draws)
+	// Where the second axis is weak, a chain passes to and fro between its two mirror images.
+	// So each draw is mirrored on its own. Every pass lengthens the mean, so the passes end.
+	mirrorTowards(turned, turned[0].Phi2)
+	mean := model.MeanDraw(turned)
+	for mirrorTowards(turned, mean.Phi2) {
+		mean = model.MeanDraw(turned)
+	}
+
 	signs := r2.Vec{X: anchors.First.Sign(mean.Phi), Y: math.Copysign(1, stat.Skew(mean.Phi2, nil))}
 	if anchors.Second.Any() {
 		signs.Y = anchors.Second.Sign(mean.Phi2)
 	}
-	mirror(turned.Draws, signs)
-	return turned.Draws
+	for d := range turned {
+		mirror(&turned[d], signs)
+	}
+	return turned
+}
+
+// mirrorTowards reverses the second axis of each draw that is then nearer to phi2. It reports
+// whether there were any.
+func mirrorTowards(draws []model.Draw, phi2 []float64) (moved bool) {
+	for d := range draws {
+		if floats.Dot(draws[d].Phi2, phi2) < 0 {
+			mirror(&draws[d], r2.Vec{X: 1, Y: -1})
+			moved = true
+		}
+	}
+	return moved
 }
 
 // firstAxis returns a unit vector along it.
@@ -60,12 +73,9 @@ func rotate(d *model.Draw, axis r2.Vec) {
 	d.SetMeanTheta(turned(d.MeanTheta()))
 }
 
-// mirror multiplies each axis of the draws by its sign.
-func mirror(draws []model.Draw, signs r2.Vec) {
-	for i := range draws {
-		d := &draws[i]
-		floats.Scale(signs.X, d.Phi)
-		floats.Scale(signs.Y, d.Phi2)
-		d.SetMeanTheta(model.Position{X: signs.X * d.MuTheta, Y: signs.Y * d.MuTheta2})
-	}
+// mirror multiplies each axis of a draw by its sign.
+func mirror(d *model.Draw, signs r2.Vec) {
+	floats.Scale(signs.X, d.Phi)
+	floats.Scale(signs.Y, d.Phi2)
+	d.SetMeanTheta(model.Position{X: signs.X * d.MuTheta, Y: signs.Y * d.MuTheta2})
 }

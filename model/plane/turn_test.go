@@ -43,20 +43,18 @@ func TestTurningUndoesAnyRotationOrMirror(t *testing.T) {
 		},
 	} {
 		rapid.Check(t, func(t *rapid.T) {
-			fit := &model.Fit{Provenance: model.Provenance{Chains: 2}}
-			for range fit.Chains {
+			var draws []model.Draw
+			for range 6 {
 				sign := rapid.SampledFrom([]float64{-1, 1}).Draw(t, "mirror")
-				for range 3 {
-					angle, d := rapid.Float64Range(-math.Pi, math.Pi).Draw(t, "angle"), laid.WithRoom(0)
-					move := func(p r2.Vec) r2.Vec { return r2.Rotate(r2.Vec{X: p.X, Y: sign * p.Y}, angle, r2.Vec{}) }
-					for j := range d.Phi {
-						d.SetPosition(j, move(d.Position(j)))
-					}
-					d.SetMeanTheta(move(d.MeanTheta()))
-					fit.Draws = append(fit.Draws, d)
+				angle, d := rapid.Float64Range(-math.Pi, math.Pi).Draw(t, "angle"), laid.WithRoom(0)
+				move := func(p r2.Vec) r2.Vec { return r2.Rotate(r2.Vec{X: p.X, Y: sign * p.Y}, angle, r2.Vec{}) }
+				for j := range d.Phi {
+					d.SetPosition(j, move(d.Position(j)))
 				}
+				d.SetMeanTheta(move(d.MeanTheta()))
+				draws = append(draws, d)
 			}
-			for _, got := range Turn(fit, c.anchors) {
+			for _, got := range Turn(draws, c.anchors) {
 				if !floats.EqualApprox(coordinates(got), coordinates(c.want), 1e-9) {
 					t.Fatalf("%s: got %v", name, coordinates(got))
 				}

@@ -60,7 +60,7 @@ func turn(accounts []model.AccountEstimate, sides model.Anchors) {
 	for _, a := range accounts {
 		draw.Phi, draw.Phi2 = append(draw.Phi, a.Phi), append(draw.Phi2, a.Phi2)
 	}
-	draw = plane.Turn(&model.Fit{Draws: []model.Draw{draw}}, model.PlaneAnchors{First: sides})[0]
+	draw = plane.Turn([]model.Draw{draw}, model.PlaneAnchors{First: sides})[0]
 	for j := range accounts {
 		accounts[j].Phi, accounts[j].Phi2 = draw.Phi[j], draw.Phi2[j]
 	}

@@ -96,7 +96,7 @@ func (f *fitter) summarise(ts tables) (*Result, *verdict) {
 		}
 	}
 	if r.Fit.InPlane() {
-		r.Fit.Draws = plane.Turn(r.Fit, f.Anchors)
+		r.Fit.Draws = plane.Turn(r.Fit.Draws, f.Anchors)
 	}
 
 	for _, name := range f.Sample.Accounts {
