@@ -20,6 +20,13 @@ type Values map[string]any
 // Raw is a value in Stan's JSON.
 type Raw = json.RawMessage
 
+// With returns a copy in which one name has another value.
+func (v Values) With(name string, value any) Values {
+	out := maps.Clone(v)
+	out[name] = value
+	return out
+}
+
 // Marshal returns v as Stan's JSON. encoding/json cannot serve: it writes a nil
 // slice as null, and refuses the non-finite numbers that Stan takes as strings.
 func (v Values) Marshal() (out []byte, err error) {

@@ -20,6 +20,16 @@ func KeepMetric(warmup int) Sampler {
 	return Sampler{"init_buffer": "0", "window": "0", "term_buffer": strconv.Itoa(warmup)}
 }
 
+// IntegrationTime returns the int_time at which static HMC takes so many steps. CmdStan rounds
+// int_time / stepsize down.
+func IntegrationTime(steps int, stepSize float64) string { return Decimal((float64(steps) + 0.5) * stepSize) }
+
+// Steers reports whether any setting bears on how a chain moves, which thinning does not.
+func (s Sampler) Steers() bool {
+	_, thins := s["thin"]
+	return len(s) > 1 || len(s) == 1 && !thins
+}
+
 // Decimal writes a number with no exponent, which CmdStan may not read.
 func Decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 

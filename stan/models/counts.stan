@@ -5,6 +5,7 @@
 // perch: family = counts
 data {
   #include include/sample.stan
+  #include include/force_data.stan
   matrix<lower=0>[n_accounts, n_users] counts;
   // The counts above 0 that occur, and how often each does.
   int<lower=1> n_count_values;
@@ -48,4 +49,5 @@ model {
   vector[n_accounts * n_users] softplus = log(one_plus_odds);
   target += dot_product(all_counts, x) - dot_product(all_counts, softplus) - dispersion * sum(softplus);
   target += dot_product(count_frequency, lgamma(count_value + dispersion)) - n_follows * lgamma(dispersion);
+  #include include/force.stan
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/perch/perch/model"
 )
 
+// ForceGain names the data that include/force.stan multiplies the gradient by.
+const ForceGain = "force_gain"
+
 // sampleInputs is the data that any program may ask for by name.
 var sampleInputs = map[string]func(*model.Follows) any{
 	"n_users":      func(f *model.Follows) any { return f.Len() },

@@ -1,6 +1,7 @@
 // Barberá's (2015) spatial following model, with every user a parameter.
 data {
   #include include/sample.stan
+  #include include/force_data.stan
   array[n_accounts, n_users] int<lower=0, upper=1> follows;
 }
 parameters {
@@ -23,4 +24,5 @@ model {
   for (j in 1 : n_accounts) {
     follows[j] ~ bernoulli_logit(alpha[j] + mu_beta + interest - gamma * square(theta - phi[j]));
   }
+  #include include/force.stan
 }

@@ -2,6 +2,7 @@
 // posterior of everything else is the published one.
 data {
   #include include/sample.stan
+  #include include/force_data.stan
   #include include/marginal_data.stan
 }
 transformed data {
@@ -21,4 +22,5 @@ model {
   alpha ~ normal(0, sigma_alpha);
   phi ~ normal(mu_phi, sigma_phi);
   target += log_lik;
+  #include include/force.stan
 }

@@ -2,6 +2,7 @@
 // accounts with few followers. Accounts with no party are pooled as one more.
 data {
   #include include/sample.stan
+  #include include/force_data.stan
   #include include/marginal_data.stan
   int<lower=1> n_party;
   array[n_accounts] int<lower=1, upper=n_party> party;
@@ -26,4 +27,5 @@ model {
   party_sd ~ lognormal(log(0.5), 0.5);
   phi ~ normal(party_mean[party], party_sd[party]);
   target += log_lik;
+  #include include/force.stan
 }

@@ -4,6 +4,7 @@
 // perch: family = plane
 data {
   #include include/sample.stan
+  #include include/force_data.stan
   #include include/plane_data.stan
 }
 transformed data {
@@ -43,4 +44,5 @@ model {
   target += normal_lupdf(atan2(across, along) | 0, 0.01);
 
   target += log_lik;
+  #include include/force.stan
 }

@@ -107,12 +107,17 @@ func (s *Source) Family() (model.Family, error) {
 // A token is a string, a comment, a word or number, or any other sign.
 var stanToken = regexp.MustCompile(`"[^"\n]*"|//.*|(?s:/\*.*?\*/)|[\w.]+|\S`)
 
-// Tokens returns the program without its comments and layout, which change no draw. The
-// files that it includes follow it, in order of name. What those include in turn is written
-// in, so that it changes nothing to move part of one into a file of its own.
+// Tokens returns what decides the program's posterior: not its comments, its layout or the gain
+// in its force. The files that it includes follow it, in order of name. What those include in
+// turn is written in, so that it changes nothing to move part of one into a file of its own.
 func (s *Source) Tokens() (tokens []string) {
-	included := slices.Compact(slices.Sorted(slices.Values(includesOf(s.Files[s.Main]))))
-	text := s.Files[s.Main]
+	text := includeLine.ReplaceAllStringFunc(s.Files[s.Main], func(line string) string {
+		if s.onlySetsForce(includesOf(line)[0]) {
+			return ""
+		}
+		return line
+	})
+	included := slices.Compact(slices.Sorted(slices.Values(includesOf(text))))
 	for _, name := range included {
 		text += "\n" + s.expand(name, []string{s.Main})
 	}
@@ -120,6 +125,12 @@ func (s *Source) Tokens() (tokens []string) {
 	return slices.DeleteFunc(tokens, func(token string) bool {
 		return strings.HasPrefix(token, "//") || strings.HasPrefix(token, "/*")
 	})
+}
+
+// onlySetsForce reports whether a file is one of perch's own two for the force, unedited.
+func (s *Source) onlySetsForce(name string) bool {
+	builtin, err := fs.ReadFile(files, name)
+	return err == nil && strings.HasPrefix(name, "include/force") && s.Files[name] == string(builtin)
 }
 
 // expand returns a file with its includes written in. A file within itself, which the Stan

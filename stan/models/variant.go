@@ -75,7 +75,7 @@ func NewVariant(s *Source, program *stan.Program, accounts []string, extras Extr
 func IsSupplied(name string) bool {
 	_, ofGrid := gridInputs(&grid.Grid{})[name]
 	_, ofPlane := cellsInPlane(&grid.Grid{})[name]
-	return ofGrid || ofPlane || sampleInputs[name] != nil
+	return ofGrid || ofPlane || sampleInputs[name] != nil || name == ForceGain
 }
 
 // Marginal reports whether the program integrates the users out on perch's grid.
@@ -201,7 +201,7 @@ func (v *Variant) axes(name string) []string {
 	return []string{name, name + "2"}[:v.Family.Dimensions()]
 }
 
-// Data returns what the program declares. g is nil unless it is marginal.
+// Data returns what the program declares, for the true gradient. g is nil unless it is marginal.
 func (v *Variant) Data(sample *model.Follows, g *grid.Grid) stan.Values {
 	var onGrid stan.Values
 	if g != nil {
@@ -213,6 +213,8 @@ func (v *Variant) Data(sample *model.Follows, g *grid.Grid) stan.Values {
 			values[name] = value
 		} else if supply, ok := sampleInputs[name]; ok {
 			values[name] = supply(sample)
+		} else if name == ForceGain {
+			values[name] = 1
 		}
 	}
 	return values

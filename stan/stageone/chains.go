@@ -22,12 +22,14 @@ const (
 	pilotDraws = 15
 	// trajectory is static HMC's integration time. On a standard normal, π/2 gives
 	// independent draws; a little more makes up for the rejections.
-	trajectory = 1.8
+	trajectory = 1.9
 )
 
 // chain is one Markov chain, which runs of CmdStan take up in turn.
 type chain struct {
 	at stan.Values
+	// data names the chain's file of data.
+	data string
 	// tuned holds the sampler's settings as warm-up left them.
 	tuned stan.Sampler
 	// draws holds the pilot draws after warm-up, then the draws that count.
@@ -74,18 +76,35 @@ func (f *fitter) warmupSampler(warmup int) stan.Sampler {
 	return s
 }
 
-// warmUp tunes each chain. It is a run of its own because CmdStan's static HMC
-// would go on with the number of steps of warm-up's last, noisy step size.
+// warmUp tunes each chain.
 func (f *fitter) warmUp(ctx context.Context) error {
+	if f.choosesLeapfrog() {
+		if tuned, err := f.warmUpLeapfrog(ctx); tuned || err != nil {
+			return err
+		}
+	}
+	return f.adapt(ctx)
+}
+
+func (f *fitter) keepPilot(c *chain, pilot *stan.Table) {
+	c.at, c.draws, c.isPilot = f.parametersAt(pilot, len(pilot.Rows)-1), pilot, true
+}
+
+// adapt has CmdStan tune each chain. It is a run of its own because static HMC
+// would go on with the number of steps of warm-up's last, noisy step size.
+func (f *fitter) adapt(ctx context.Context) error {
 	warmup, pilot := f.warmupLength()
 	s := f.warmupSampler(warmup)
+	for _, c := range f.chains {
+		c.data = f.data
+	}
 	return f.eachChain(ctx, "Warming up", "warmup", warmup+pilot,
-		func(ctx context.Context, c *chain, call stan.Call, advance func(int)) (err error) {
-			c.draws, err = call.Sample(ctx, c.at, warmup, pilot, s, advance)
+		func(ctx context.Context, c *chain, call stan.Call, advance func(int)) error {
+			table, err := call.Sample(ctx, c.at, warmup, pilot, s, advance)
 			if err != nil {
 				return err
 			}
-			c.at, c.isPilot = f.parametersAt(c.draws, pilot-1), true
+			f.keepPilot(c, table)
 			c.tuned = f.tunedSampler(s, c.draws.Column("stepsize__")[0])
 			if s["save_metric"] == "" || s["metric"] == "unit_e" {
 				return nil
@@ -101,14 +120,13 @@ func (f *fitter) warmUp(ctx context.Context) error {
 
 func (f *fitter) tunedSampler(warmup stan.Sampler, step float64) stan.Sampler {
 	s := maps.Clone(warmup)
-	maps.Copy(s, f.Sampler)
 	delete(s, "save_metric")
 	if _, chosen := f.Sampler["int_time"]; s["engine"] == "static" && !chosen {
 		const mostSteps = 100 // past this the metric is wrong, and a retune will follow
 		steps := max(math.Round(trajectory/step), 2)
 		step = trajectory / steps
-		// CmdStan rounds int_time / stepsize down. Jitter breaks resonances.
-		s["int_time"] = stan.Decimal((min(steps, mostSteps) + 0.5) * step)
+		s["int_time"] = stan.IntegrationTime(int(min(steps, mostSteps)), step)
+		// Jitter breaks resonances.
 		s["stepsize_jitter"] = cmp.Or(s["stepsize_jitter"], "0.1")
 	}
 	s["engaged"], s["stepsize"] = "false", stan.Decimal(step)
@@ -119,7 +137,11 @@ func (f *fitter) tunedSampler(warmup stan.Sampler, step float64) stan.Sampler {
 func (f *fitter) sample(ctx context.Context, draws int) error {
 	return f.eachChain(ctx, "Sampling", "chain", f.Sampler.Iterations(draws),
 		func(ctx context.Context, c *chain, call stan.Call, advance func(int)) error {
-			table, err := call.Sample(ctx, c.at, 0, draws, c.tuned, advance)
+			s := maps.Clone(c.tuned)
+			if thin, ok := f.Sampler["thin"]; ok {
+				s["thin"] = thin
+			}
+			table, err := call.Sample(ctx, c.at, 0, draws, s, advance)
 			if err != nil {
 				return err
 			}
@@ -142,7 +164,7 @@ func (f *fitter) eachChain(ctx context.Context, title, stem string, iterations i
 		workers := pool.New().WithMaxGoroutines(f.Workers).WithContext(ctx).WithCancelOnError().WithFirstError()
 		for i, c := range f.chains {
 			call := f.call(fmt.Sprintf("%s-%d-%d", stem, f.runs, i+1))
-			call.ID = f.runs*len(f.chains) + i
+			call.Data, call.ID = c.data, f.runs*len(f.chains)+i
 			workers.Go(func(ctx context.Context) error {
 				if err := run(ctx, c, call, step.Add); err != nil {
 					return fmt.Errorf("CmdStan's chain %d failed: %w", i+1, err)

@@ -104,8 +104,8 @@ func (f *fitter) planGrid(reference model.Draw) error {
 }
 
 func (f *fitter) writeData(name string, g *grid.Grid) error {
-	f.data = name
-	return f.Model.Data(f.Sample, g).Write(filepath.Join(f.Dir, name))
+	f.data, f.values = name, f.Model.Data(f.Sample, g)
+	return f.values.Write(filepath.Join(f.Dir, name))
 }
 
 // measureCurvature saves the inverse of the negative Hessian at a table's one row

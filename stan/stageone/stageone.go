@@ -59,6 +59,8 @@ type fitter struct {
 	round int
 	// data and metric name the current files in Dir.
 	data, metric string
+	// values are the current data.
+	values stan.Values
 	// sharpening refines the grid after it has proved too coarse.
 	sharpening float64
 	// cautious says to give up speed for robustness: NUTS, with small steps.

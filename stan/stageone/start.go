@@ -69,7 +69,7 @@ func (s *start) placeAccounts(sample *model.Follows, thetas []float64) []float64
 // matchDegrees scales α and β in turn towards the values at which every account
 // and user expects the follows that they have.
 func (s *start) matchDegrees(sample *model.Follows) {
-	const rounds, mostUsers = 6, 10_000
+	const rounds, mostUsers = 6, 2000
 	s.Alpha, s.Beta = make([]float64, len(s.Phi)), make([]float64, len(s.Theta))
 	followers, stride := sample.Followers(), 1+len(s.Theta)/(mostUsers+1)
 	odds, expected := make([]float64, len(s.Phi)), make([]float64, len(s.Phi))
