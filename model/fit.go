@@ -132,6 +132,9 @@ func (f *Fit) Only(keep func(Account) bool) *Fit {
 	return f.Select(kept)
 }
 
+// Unplaced returns the fit with just the accounts that shaped its scale.
+func (f *Fit) Unplaced() *Fit { return f.Only(func(a Account) bool { return !a.Placed }) }
+
 // Select returns the fit of the accounts at these indexes, in that order.
 func (f *Fit) Select(kept []int) *Fit {
 	out := &Fit{Family: f.Family, Provenance: f.Provenance, Accounts: pick(f.Accounts, kept)}

@@ -6,10 +6,8 @@ import (
 	"github.com/perch/perch/analyze/compare"
 	"github.com/perch/perch/internal/plain"
 	"github.com/perch/perch/internal/progress"
-	"github.com/perch/perch/model"
 	"github.com/perch/perch/orchestrate/config"
 	"github.com/perch/perch/orchestrate/input"
-	"github.com/perch/perch/orchestrate/sample"
 )
 
 // Rank ranks a comparison's fits by how well they predict the job's follows. unseen is as in
@@ -20,13 +18,10 @@ func Rank(ctx context.Context, c *compare.Comparison, cfg *config.Config, unseen
 	if err != nil {
 		return err
 	}
-	follows := data.MergeTwins(fit.Twins)
-	if !cfg.Sample.KeepCopies { // a thousand bots with one list are not a thousand tests
-		s := sample.FindCopies(follows, fit.Only(func(a model.Account) bool { return !a.Placed }).Names(), cfg.Seed)
-		if n := s.Copies(); n > 0 {
-			options.Report.Notef("%s", plain.Sprintf("Left out %d users with copies of a long list of follows.", n))
-		}
-		follows = s.WithoutCopies(follows)
+	// A thousand bots with one list are not a thousand tests.
+	follows, copies := withoutCopies(data.MergeTwins(fit.Twins), fit.Unplaced(), cfg)
+	if copies > 0 {
+		options.Report.Notef("%s", plain.Sprintf("Left out %d users with copies of a long list of follows.", copies))
 	}
 	return options.Report.Run("Predicting follows", 0, func(*progress.Step) error {
 		return c.Rank(ctx, compare.Test{Follows: follows, Observed: data.ObservedIn(fit), Unseen: unseen}, cfg.Cores())

@@ -35,13 +35,10 @@ func enlarge(
 	ctx context.Context, cfg *config.Config, fit, observed *model.Fit, data *input.Data, options Options,
 ) (*model.Fit, runfolder.AccountTable, error) {
 	const fewestBase = 2 // that fix a line
-	base := observed.Only(func(a model.Account) bool { return !a.Placed })
-	follows := sample.WithoutHeldOut(data.MergeTwins(fit.Twins), cfg.Sample.Holdout)
-	if !cfg.Sample.KeepCopies {
-		s := sample.FindCopies(follows, base.Names(), cfg.Seed)
-		data.Tally.Add(model.CopiedLists, s.Copies())
-		follows = s.WithoutCopies(follows)
-	}
+	base := observed.Unplaced()
+	training := sample.WithoutHeldOut(data.MergeTwins(fit.Twins), cfg.Sample.Holdout)
+	follows, copies := withoutCopies(training, base, cfg)
+	data.Tally.Add(model.CopiedLists, copies)
 	var placeable []string
 	if len(base.Accounts) >= fewestBase {
 		placeable = placement.Choose(follows, base.Names(), fit.Names())
@@ -50,6 +47,16 @@ func enlarge(
 	data.Tally.Add(model.UnplacedAccounts, len(placeable)-len(placed))
 	fit, err := place(ctx, cfg, fit, base, data.Directory.Identify(placed...), follows, options)
 	return fit, data.AccountTable(model.TooFewFollowers).With(model.NoEstimates(placeable, model.NotInFit)), err
+}
+
+// withoutCopies empties the rows that copy a list of a saved fit's accounts, and counts them,
+// unless the job keeps copies.
+func withoutCopies(f *model.Follows, fit *model.Fit, cfg *config.Config) (_ *model.Follows, copies int) {
+	if cfg.Sample.KeepCopies {
+		return f, 0
+	}
+	s := sample.FindCopies(f, fit.Names(), cfg.Seed)
+	return s.WithoutCopies(f), s.Copies()
 }
 
 // mostFollowed returns the first so many of the accounts that can be placed, sorted by name.

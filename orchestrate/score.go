@@ -168,7 +168,7 @@ func Merge(ctx context.Context, dir string, options Options) error {
 	if err != nil {
 		return err
 	}
-	if err := drawMerged(ctx, folder, run, options); err != nil {
+	if err := drawMerged(ctx, folder, run, options.Report); err != nil {
 		return err
 	}
 	return j.report(ctx, folder, run, users)

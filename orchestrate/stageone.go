@@ -67,7 +67,7 @@ func keptChains(ctx context.Context, folder *runfolder.Folder) *chains {
 	if err != nil {
 		return nil
 	}
-	fit = fit.Only(func(a model.Account) bool { return !a.Placed })
+	fit = fit.Unplaced()
 	checks, _ := adequacy.Read(folder.Dir, folder.Record) // the fit stands without them
 	return &chains{&stageone.Result{Fit: fit, Convergence: folder.Record.StageOne.Diagnostics}, checks}
 }

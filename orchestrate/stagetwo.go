@@ -33,18 +33,20 @@ func (j *job) stageTwo(ctx context.Context, folder *runfolder.Folder, fit *model
 	if j.StageTwo == nil {
 		return nil, nil
 	}
+	var census *report.Census
 	if folder.Record.Status == runfolder.Scored {
 		j.options.Report.Notef("Stage two is already done.")
-		return nil, j.drawUsers(ctx, folder, fit)
+	} else {
+		err := j.scoreParts(ctx, fit, runfolder.PartsOf(folder.Dir, folder.Record), 0)
+		if err != nil {
+			return nil, err
+		}
+		census, err = j.mergeParts(ctx, folder)
+		if err != nil {
+			return nil, err
+		}
 	}
-	if err := j.scoreParts(ctx, fit, runfolder.PartsOf(folder.Dir, folder.Record), 0); err != nil {
-		return nil, err
-	}
-	census, err := j.mergeParts(ctx, folder)
-	if err != nil {
-		return nil, err
-	}
-	return census, j.drawUsers(ctx, folder, fit)
+	return census, drawUsers(ctx, folder, fit, j.follows, j.cfg.StageTwo(), j.options.Report)
 }
 
 // scoreParts scores and saves the parts that are missing. j.follows holds the users from

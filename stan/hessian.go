@@ -43,9 +43,6 @@ func (c Call) Hessian(ctx context.Context, at Values, workers int) ([][]float64,
 	for _, row := range gradients[1:] {
 		floats.Sub(row, gradients[0])
 		floats.Scale(1/step, row)
-		if sum := floats.Sum(row); math.IsNaN(sum) || math.IsInf(sum, 0) {
-			return nil, &Failure{ErrNotFinite, c.part(1).Path(".log")}
-		}
 	}
 	return gradients[1:], nil
 }
@@ -88,6 +85,9 @@ func (c Call) gradients(ctx context.Context, points [][]float64) ([][]float64, e
 	}
 	for i, row := range table.Rows {
 		table.Rows[i] = row[1:] // after the density itself
+		if sum := floats.Sum(row[1:]); math.IsNaN(sum) || math.IsInf(sum, 0) {
+			return nil, &Failure{ErrNotFinite, c.Path(".log")}
+		}
 	}
 	return table.Rows, nil
 }

@@ -22,7 +22,9 @@ func KeepMetric(warmup int) Sampler {
 
 // IntegrationTime returns the int_time at which static HMC takes so many steps. CmdStan rounds
 // int_time / stepsize down.
-func IntegrationTime(steps int, stepSize float64) string { return Decimal((float64(steps) + 0.5) * stepSize) }
+func IntegrationTime(steps int, stepSize float64) string {
+	return Decimal((float64(steps) + 0.5) * stepSize)
+}
 
 // Steers reports whether any setting bears on how a chain moves, which thinning does not.
 func (s Sampler) Steers() bool {

@@ -21,7 +21,11 @@ type Toolchain struct {
 // Toolchain returns the tools that go with this installation: those of its
 // conda environment if it is in one, and otherwise the system's.
 func (c *CmdStan) Toolchain() (Toolchain, error) {
-	bin := filepath.Dir(c.Dir)
+	dir, err := filepath.EvalSymlinks(c.Dir)
+	if err != nil {
+		return Toolchain{}, err
+	}
+	bin := filepath.Dir(dir)
 	if !exists(filepath.Join(bin, "..", "conda-meta")) {
 		return systemToolchain()
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -26,6 +27,7 @@ func (r *reader) matrix(ctx context.Context, c columns) (*model.Follows, error) 
 		return nil, context.Cause(ctx)
 	}
 	r.dropUnfinished(c)
+	debug.FreeOSMemory() // what sorting took, before the rows bring a run to its peak
 	r.fillRows(f, rowOf)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)

@@ -2,6 +2,7 @@ package follows
 
 import (
 	"math"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -21,6 +22,7 @@ func (r *reader) sortUsers() (sorted model.IDs, rowOf []uint32) {
 	leftOut := r.usersToLeaveOut()
 	ids := r.users.IDs
 	r.users = nil
+	debug.FreeOSMemory() // the index's, before sorting takes as much
 
 	rowOf = make([]uint32, ids.Len())
 	for user := range leftOut {

@@ -52,6 +52,15 @@ func (s Settings) Only(sections ...string) Settings {
 	return some
 }
 
+// Decode sets the sections in a job's configuration, and leaves its others.
+func (s Settings) Decode(config any) error {
+	text, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, config)
+}
+
 // Reading says what a job read.
 type Reading struct {
 	Inputs  []source.Digest `json:"inputs"`

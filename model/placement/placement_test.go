@@ -129,7 +129,7 @@ func TestPlacingLeavesTheFitAloneAndIgnoresTheWorkers(t *testing.T) {
 	if !fit.HasPlaced() || !reflect.DeepEqual(fit, placeAll(t, base, w.Follows, 3)) {
 		t.Error("nothing was placed, or the workers matter")
 	}
-	if !reflect.DeepEqual(fit.Only(func(a model.Account) bool { return !a.Placed }), base) {
+	if !reflect.DeepEqual(fit.Unplaced(), base) {
 		t.Error("the fitted accounts changed")
 	}
 }

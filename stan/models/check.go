@@ -104,13 +104,9 @@ func (c *checker) checkJoint(ctx context.Context) (string, error) {
 		var gaps [2]float64
 		for i, follows := range c.follows {
 			for end, sign := range []float64{1, -1} {
-				p := c.pointAt(ends[end], 0)
-				density, err := c.logDensity(ctx, follows, p.Draw, ends[end])
+				density, err := c.unexplained(ctx, follows, ends[end])
 				if err != nil {
 					return "", err
-				}
-				for user := range follows.Len() {
-					density -= c.Family.LogJoint(&p.Draw, follows.Row(user), p.User(user), p.Beta[user])
 				}
 				gaps[i] += sign * density
 			}
@@ -125,6 +121,29 @@ func (c *checker) checkJoint(ctx context.Context) (string, error) {
 		return c.describe("its prior on theta or beta", worst), nil
 	}
 	return "", nil
+}
+
+// unexplained returns a joint program's log density at a point, less stage two's and less
+// log_pin, which is no part of the model.
+func (c *checker) unexplained(ctx context.Context, follows *model.Follows, at *stan.Table) (float64, error) {
+	call, err := c.call(follows, model.Draw{})
+	if err != nil {
+		return 0, err
+	}
+	parameters := at.Values(0, c.Parameters.Names())
+	density, err := call.LogDensity(ctx, parameters)
+	if err != nil {
+		return 0, err
+	}
+	derived, err := call.Complete(ctx, parameters)
+	if err != nil {
+		return 0, err
+	}
+	p := c.pointAt(derived, 0)
+	for user := range follows.Len() {
+		density -= c.Family.LogJoint(&p.Draw, follows.Row(user), p.User(user), p.Beta[user])
+	}
+	return density - floats.Sum(derived.Column("log_pin")), nil
 }
 
 // twoPoints returns two outputs that differ only in the users' parameters.

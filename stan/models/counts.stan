@@ -14,19 +14,45 @@ data {
 }
 transformed data {
   vector[n_accounts * n_users] all_counts = to_vector(counts);
+  row_vector[n_users] user_total = rep_row_vector(1, n_accounts) * counts;
 }
 parameters {
-  #include include/parameters.stan
+  #include include/frame_parameters.stan
+  real<lower=0> gamma;
+  real mu_beta;
+  real<lower=0.1> sigma_beta;
   real<lower=0.1> sigma_alpha;
   real mu_phi;
   real<lower=0.1> sigma_phi;
   real<lower=0> dispersion;
-  vector[n_users] theta;
-  // beta - mu_beta, so that the likelihood does not tie mu_beta to every user.
-  vector[n_users] interest;
 }
 transformed parameters {
+  #include include/frame.stan
   #include include/accounts.stan
+  // beta - mu_beta.
+  vector[n_users] interest;
+  real log_lik;
+  {
+    // The log mean is line[j, i] + own[i], which makes user i's means sum to exp(reach[i]).
+    matrix[n_accounts, 2] account_terms = rep_matrix(1, n_accounts, 2);
+    account_terms[ : , 1] = raw_intercept;
+    account_terms[ : , 2] = raw_slope;
+    matrix[2, n_users] user_terms = rep_matrix(1, 2, n_users);
+    user_terms[2] = raw_theta';
+    matrix[n_accounts, n_users] line = account_terms * user_terms;
+    matrix[n_accounts, n_users] weight = exp(line);
+    vector[n_users] own = reach - log(rep_row_vector(1, n_accounts) * weight)';
+    interest = own - frame_level - frame_tilt * theta + gamma * square(theta);
+
+    // This is counts ~ neg_binomial_2_log(...), with one lgamma for each value in
+    // place of each cell. The odds are mean / dispersion.
+    vector[n_users] own_log_odds = own - log(dispersion);
+    vector[n_accounts * n_users] one_plus_odds = 1 + to_vector(diag_post_multiply(weight, exp(own_log_odds)));
+    vector[n_accounts * n_users] softplus = log(one_plus_odds);
+    log_lik = dot_product(all_counts, to_vector(line)) + dot_product(user_total, own_log_odds)
+        - dot_product(all_counts, softplus) - dispersion * sum(softplus)
+        + dot_product(count_frequency, lgamma(count_value + dispersion)) - n_follows * lgamma(dispersion);
+  }
 }
 model {
   alpha ~ normal(0, sigma_alpha);
@@ -34,20 +60,6 @@ model {
   dispersion ~ lognormal(0, 2);
   theta ~ std_normal();
   interest ~ normal(0, sigma_beta);
-
-  // This is counts ~ neg_binomial_2_log(...), with x = log(mean / dispersion) from
-  // one matrix product, and one lgamma for each value in place of each cell.
-  matrix[n_accounts, 3] account_terms = rep_matrix(1, n_accounts, 3);
-  account_terms[ : , 1] = intercept - log(dispersion);
-  account_terms[ : , 2] = slope;
-  matrix[3, n_users] user_terms = rep_matrix(1, 3, n_users);
-  user_terms[2] = theta';
-  user_terms[3] = (interest - gamma * square(theta))';
-  vector[n_accounts * n_users] x = to_vector(account_terms * user_terms);
-  // In two steps, lest the compiler make it log1p_exp, which is not vectorised.
-  vector[n_accounts * n_users] one_plus_odds = 1 + exp(x);
-  vector[n_accounts * n_users] softplus = log(one_plus_odds);
-  target += dot_product(all_counts, x) - dot_product(all_counts, softplus) - dispersion * sum(softplus);
-  target += dot_product(count_frequency, lgamma(count_value + dispersion)) - n_follows * lgamma(dispersion);
+  target += log_lik + log_pin;
   #include include/force.stan
 }

@@ -41,6 +41,7 @@ func (p *Point) Values() stan.Values {
 		"sigma_phi":   max(stat.StdDev(p.Phi, nil), SmallestStartingSD),
 		"sigma_alpha": max(stat.StdDev(p.Alpha, nil), SmallestStartingSD),
 	}
+	maps.Copy(values, p.inRawFrame(intercept, lines.Slopes))
 	if p.InPlane() {
 		variance := func(phi []float64) float64 {
 			return max(stat.Variance(phi, nil), SmallestStartingSD*SmallestStartingSD)
@@ -52,6 +53,25 @@ func (p *Point) Values() stan.Values {
 		})
 	}
 	return values
+}
+
+// inRawFrame names the point as include/frame_parameters.stan does, with the accounts' pins met.
+func (p *Point) inRawFrame(intercept, slope []float64) stan.Values {
+	level, tilt := stat.Mean(intercept, nil), stat.Mean(slope, nil)
+	rawIntercept, rawSlope := slices.Clone(intercept), slices.Clone(slope)
+	floats.AddConst(-level, rawIntercept)
+	floats.AddConst(-tilt, rawSlope)
+	reach, predictors := make([]float64, len(p.Theta)), make([]float64, len(p.Phi))
+	for i := range reach {
+		for j := range predictors {
+			predictors[j] = p.Predictor(j, p.User(i), p.Beta[i])
+		}
+		reach[i] = floats.LogSumExp(predictors)
+	}
+	return stan.Values{
+		"raw_intercept": rawIntercept, "raw_slope": rawSlope, "raw_theta": p.Theta, "reach": reach,
+		"frame_level": level, "frame_tilt": tilt, "frame_shift": 0, "frame_log_stretch": 0,
+	}
 }
 
 // DrawAt returns the shared parameters in a row of the program's output.

@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	// The iterations of a warm-up that tunes the step size, and the metric too.
-	stepWarmup, metricWarmup = 40, 500
+	// The iterations of a warm-up that tunes the step size; a metric too, for the Hessian
+	// to replace; and one to keep.
+	stepWarmup, roughWarmup, metricWarmup = 40, 110, 500
 	// pilotDraws follow each warm-up, to show where the posterior lies.
 	pilotDraws = 15
 	// trajectory is static HMC's integration time. On a standard normal, π/2 gives
@@ -45,7 +46,7 @@ func (f *fitter) warmupLength() (warmup, pilot int) {
 		return cmp.Or(f.Warmup, stepWarmup), pilotDraws
 	}
 	if f.suitsDenseMetric() { // the pilot's mean is where the Hessian will be taken
-		return cmp.Or(f.Warmup, metricWarmup/2), 6 * pilotDraws
+		return cmp.Or(f.Warmup, roughWarmup), 4 * pilotDraws
 	}
 	return cmp.Or(f.Warmup, metricWarmup), 1
 }
@@ -66,7 +67,8 @@ func (f *fitter) warmupSampler(warmup int) stan.Sampler {
 			s["engine"] = "static"
 		}
 	} else {
-		s["save_metric"] = "true"
+		// The start is near the posterior, and iterations are slow until a metric has been learnt.
+		s["save_metric"], s["init_buffer"], s["term_buffer"] = "true", "15", "20"
 	}
 	maps.Copy(s, f.Sampler)
 	if s["engine"] == "static" {

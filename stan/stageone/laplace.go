@@ -23,10 +23,14 @@ const (
 // With one user to an account, γ at the mode is half the posterior's.
 const laplaceUsersPerAccount = 10
 
+func isNearlyNormal(sample *model.Follows) bool {
+	return sample.Len() >= laplaceUsersPerAccount*len(sample.Accounts)
+}
+
 // Check refuses an algorithm that would mislead on a sample.
 func (a Algorithm) Check(sample *model.Follows) error {
 	users, accounts := sample.Len(), len(sample.Accounts)
-	if a == Laplace && users < laplaceUsersPerAccount*accounts {
+	if a == Laplace && !isNearlyNormal(sample) {
 		return fault.Inputf("stage1.algorithm: laplace needs %d sampled users for each account, and there are %d "+
 			"for %d; with so few the mode is far from the posterior. Use hmc", laplaceUsersPerAccount, users, accounts)
 	}

@@ -48,13 +48,20 @@ func (f *fitter) choosesLeapfrog() bool {
 	return f.keepsMetric() && f.Model.Inputs.Has(models.ForceGain) && !f.cautious && !f.Sampler.Steers()
 }
 
+// firstLeapfrog returns the trajectory to try first. Two steps suit a posterior that is nearly normal.
+func (f *fitter) firstLeapfrog() leapfrog {
+	if f.Model.Marginal() && isNearlyNormal(f.Sample) {
+		return leapfrog{2}
+	}
+	return leapfrog{4}
+}
+
 // warmUpLeapfrog takes more steps until the chains move freely. It reports whether they came to.
 func (f *fitter) warmUpLeapfrog(ctx context.Context) (tuned bool, err error) {
-	// One step is not enough, and at many the gain is next to nothing.
-	const fewestSteps, mostSteps = 2, 20
+	const mostSteps = 20 // at which the gain is next to nothing
 	// Below this the chains may not have reached the posterior, and refined is a guess.
 	const moving = 0.7
-	for l := (leapfrog{fewestSteps}); l.steps <= mostSteps; {
+	for l := f.firstLeapfrog(); l.steps <= mostSteps; {
 		if err := f.adopt(l); err != nil {
 			return false, err
 		}

@@ -1,11 +1,10 @@
 package stageone
 
 import (
+	"errors"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/perch/perch/stan"
 )
 
 // invertCurvature returns (−hessian)⁻¹. Where that is not positive definite, each
@@ -23,7 +22,7 @@ func invertCurvature(hessian [][]float64) (covariance [][]float64, concave bool,
 	if !concave {
 		var eigen mat.EigenSym
 		if !eigen.Factorize(m, true) {
-			return nil, false, stan.ErrNotFinite
+			return nil, false, errors.New("the posterior's curvature has no eigenvalues; try another seed")
 		}
 		const flattest = 0.1 // no direction is given an sd above 3
 		scale := eigen.Values(nil)

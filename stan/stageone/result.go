@@ -26,12 +26,16 @@ type Result struct {
 var (
 	// oddVariables change sign with the scale.
 	oddVariables = []string{"phi", "slope", "theta", "mu_phi", "party_mean"}
-	// itemVariables belong to accounts or users.
-	itemVariables = []string{
+	// unreportedVariables are not among a fit's Parameters.
+	unreportedVariables = []string{
+		// The accounts' and the users'.
 		"phi", "alpha", "slope", "intercept", "theta", "beta", "interest", "phi2", "slope2", "theta2",
+		// These describe the plane or the frame as the sampler had it, which means nothing.
+		"phi_centre", "phi_spread", "raw_intercept", "raw_slope", "raw_theta", "reach",
+		"frame_level", "frame_tilt", "frame_shift", "frame_log_stretch",
+		// Parts of the density.
+		"log_lik", "log_pin",
 	}
-	// unturnedVariables describe the plane as the sampler had it, which means nothing.
-	unturnedVariables = []string{"phi_centre", "phi_spread"}
 )
 
 func meanPhi(t *stan.Table) []float64 {
@@ -106,8 +110,7 @@ func (f *fitter) summarise(ts tables) (*Result, *verdict) {
 		v.watch("the account "+a.Account, a.Mixing)
 	}
 	for column, name := range ts[0].Names {
-		ofSampler := strings.HasSuffix(name, "__") || name == "log_lik"
-		if ofSampler || slices.Contains(slices.Concat(itemVariables, unturnedVariables), stan.VariableOf(name)) {
+		if strings.HasSuffix(name, "__") || slices.Contains(unreportedVariables, stan.VariableOf(name)) {
 			continue
 		}
 		chains := ts.column(column)

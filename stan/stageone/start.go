@@ -101,6 +101,9 @@ func (s *start) matchDegrees(sample *model.Follows) {
 			s.Alpha[j] += math.Log(float64(followers[j]) / expected[j])
 		}
 	}
+	for i := range s.Beta {
+		s.Beta[i] += math.Log(sample.Row(i).Total() / float64(sample.Degree(i))) // 0 unless picks are counted
+	}
 	// The data fix only α + β, and α's prior is centred on zero.
 	shift := stat.Mean(s.Alpha, nil)
 	floats.AddConst(-shift, s.Alpha)
