@@ -15,6 +15,10 @@ const analysedUsers, analysedRows = 30_000_000, 10_000_000
 
 // analyses times validate and echo on a large run. Their targets are in CPU time.
 func (b *bench) analyses(ctx context.Context) error {
+	a, err := b.baselineA(ctx)
+	if err != nil {
+		return err
+	}
 	dir, err := b.quickRun(ctx)
 	if err != nil {
 		return err
@@ -27,25 +31,26 @@ func (b *bench) analyses(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, a := range []struct {
+	for _, c := range []struct {
 		command, file, target string
 		flags                 []string
 	}{
-		{"validate", parties, "CPU 19.5 s", []string{"--users", parties, "--party", "party"}},
-		{"echo", retweets, "CPU 32 s", []string{"--interactions", retweets}},
+		{"validate", parties, "115 A", []string{"--users", parties, "--party", "party"}},
+		{"echo", retweets, "188 A", []string{"--interactions", retweets}},
 	} {
-		fileAlone, err := bareCSVSeconds(a.file)
+		fileAlone, err := bareCSVSeconds(c.file)
 		if err != nil {
 			return err
 		}
 		baseline := usersAlone + fileAlone
-		row("E: encoding/csv alone, over users.csv and "+filepath.Base(a.file), fmt.Sprintf("%.1f s", baseline), "", "")
-		took, err := b.time(ctx, append([]string{a.command, dir}, a.flags...)...)
+		row("E: encoding/csv alone, over users.csv and "+filepath.Base(c.file), fmt.Sprintf("%.1f s", baseline), "", "")
+		took, err := b.time(ctx, append([]string{c.command, dir}, c.flags...)...)
 		if err != nil {
 			return err
 		}
-		row(fmt.Sprintf("perch %s, %d M users, %d M rows", a.command, analysedUsers/1_000_000, analysedRows/1_000_000),
-			took.withCPU(), a.target, fmt.Sprintf("%.2f × E in CPU time", took.cpuSeconds/baseline))
+		row(fmt.Sprintf("perch %s, %d M users, %d M rows", c.command, analysedUsers/1_000_000, analysedRows/1_000_000),
+			took.withCPU(), c.target,
+			fmt.Sprintf("%.0f A and %.2f × E in CPU time", took.cpuSeconds/a, took.cpuSeconds/baseline))
 	}
 	return nil
 }

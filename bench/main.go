@@ -60,5 +60,5 @@ func (b *bench) run(only *regexp.Regexp) (err error) {
 }
 
 func row(work, measured, target, ratio string) {
-	fmt.Printf("%-56s %-28s %-16s %s\n", work, measured, target, ratio)
+	fmt.Printf("%-56s %-28s %-26s %s\n", work, measured, target, ratio)
 }

@@ -27,6 +27,10 @@ func patternsPerSecond(ctx context.Context, method mh.Method, users int, inPlane
 }
 
 func (b *bench) stageTwo(ctx context.Context) error {
+	a, err := b.baselineA(ctx)
+	if err != nil {
+		return err
+	}
 	walk, err := patternsPerSecond(ctx, mh.RandomWalk, 60, false)
 	if err != nil {
 		return err
@@ -38,7 +42,8 @@ func (b *bench) stageTwo(ctx context.Context) error {
 			return err
 		}
 		row(string(method)+", distinct patterns, 620 accounts", fmt.Sprintf("%.0f a second", rate),
-			[]string{"152,000 (2.2 × 69,000); 1,000 B", "150,000; 5,000 B"}[i], fmt.Sprintf("%.0f × B", rate/walk))
+			[]string{"25,800 in each A; 1,000 B", "150,000; 5,000 B"}[i],
+			fmt.Sprintf("%.0f in each A; %.0f × B", rate*a, rate/walk))
 	}
 
 	dir := b.real("tweetscores")

@@ -12,6 +12,10 @@ var stepTargets = map[string]string{"Fitting the scale": "5 s"}
 
 // scale times whole runs, file to file.
 func (b *bench) scale(ctx context.Context) error {
+	a, err := b.baselineA(ctx)
+	if err != nil {
+		return err
+	}
 	perEdge := map[mh.Method]cost{}
 	for _, users := range []int{3_000_000, 30_800_000} {
 		dir, err := b.simulate(ctx, users, 620, 1.8)
@@ -25,9 +29,9 @@ func (b *bench) scale(ctx context.Context) error {
 			}
 			edges, target, growth := float64(record.Data.Follows), "", ""
 			if small, ok := perEdge[method]; ok {
-				target = []string{"120 s, 3.0 GB", "300 s, 4 GB"}[i]
-				growth = fmt.Sprintf("per follow: %.2f × the time, %.2f × the memory", took.seconds/edges/small.seconds,
-					took.gigabytes/edges/small.gigabytes)
+				target = []string{"709 A, 120 s, 3.0 GB", "300 s, 4 GB"}[i]
+				growth = fmt.Sprintf("%.0f A; per follow, %.2f × the time and %.2f × the memory", took.seconds/a,
+					took.seconds/edges/small.seconds, took.gigabytes/edges/small.gigabytes)
 			}
 			perEdge[method] = cost{seconds: took.seconds / edges, gigabytes: took.gigabytes / edges}
 			row(fmt.Sprintf("perch run, %s, %.1f M users, %.1f M follows", method, float64(users)/1e6, edges/1e6),

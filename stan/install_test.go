@@ -105,6 +105,23 @@ func serveRelease(t *testing.T) (Release, *atomic.Int32) {
 	return Release{server.URL, fmt.Sprintf("%x", sha256.Sum256(archive.Bytes()))}, &downloads
 }
 
+// The system's compiler cannot link against the environment's libraries.
+func TestALinkToACondaCmdStanGetsItsCompiler(t *testing.T) {
+	s, _ := bareMachine(t, "g++", "make")
+	prefix := t.TempDir()
+	testkit.WriteFile(t, prefix, "conda-meta/history", "")
+	compiler := testkit.WriteFile(t, prefix, "bin/x86_64-conda-linux-gnu-c++", "")
+	s.Path = filepath.Join(t.TempDir(), "link")
+	testkit.Must(t, os.Symlink(outline(t, condaCmdStan(prefix), PinnedVersion), s.Path))
+	found, err := s.Find()
+	testkit.Must(t, err)
+	tools, err := found.Toolchain()
+	testkit.Must(t, err)
+	if filepath.Base(tools.Compiler) != filepath.Base(compiler) {
+		t.Errorf("got %s", tools.Compiler)
+	}
+}
+
 func TestInstallingFromTheReleaseArchive(t *testing.T) {
 	s, bin := bareMachine(t, "make", "tar", "gzip")
 	release, downloads := serveRelease(t)

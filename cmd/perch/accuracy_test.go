@@ -75,8 +75,14 @@ func TestStageTwoMatchesTheReferencePosteriors(t *testing.T) {
 
 func TestMarginalAndJointAgree(t *testing.T) {
 	_, input := simulated(t, "--users", "300", "--accounts", "16", "--mean-follows", "6", "--interest-sd", "0.8")
+	expectOnePosterior(t, input, "marginal", "joint")
+}
+
+// expectOnePosterior fits two models, and requires the same means and sds.
+func expectOnePosterior(t *testing.T, input []string, first, second string) {
+	t.Helper()
 	dirs := [2]string{t.TempDir(), t.TempDir()}
-	for i, name := range []string{"marginal", "joint"} {
+	for i, name := range []string{first, second} {
 		perch(t, 0, slices.Concat([]string{"fit", "--out", dirs[i], "--set", "stage1.model=" + name}, input)...)
 	}
 	// Two means of ESS ≥ 400 differ with a standard error of at most sd / √200.

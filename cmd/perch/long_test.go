@@ -77,6 +77,13 @@ func TestLongCountsOfSharedNewsRecoverRollCalls(t *testing.T) {
 	}
 }
 
+// The plain program has no frame, no pins and no gain in its force. The scale is stage one's own.
+func TestLongCountsHasThePosteriorOfThePlainProgram(t *testing.T) {
+	_, input := simulated(t, "--users", "120", "--accounts", "30", "--mean-follows", "12", "--dispersion", "1.5")
+	input = append(input, "--set", "scale.users=sample", "--set", "stage1.draws=1500")
+	expectOnePosterior(t, input, "counts", testkit.Root("cmd/perch/testdata/plain-counts.stan"))
+}
+
 func TestLongEveryBuiltinModelCoversTheTruePhi(t *testing.T) {
 	for name, population := range map[string][]string{
 		"marginal": {"--users", "3000"}, "party": {"--users", "3000"},
@@ -140,7 +147,7 @@ func TestLongModelsThatStageTwoCannotFollowAreRefused(t *testing.T) {
 		"its likelihood is not": absolute,
 		"its prior on theta or beta is not": edited(t, "joint", "joint.stan", "theta ~ std_normal()",
 			"theta ~ normal(0, 1.05)"),
-		"or its prior on theta or beta, is ": edited(t, "marginal", "include/marginal_likelihood.stan",
+		"or its prior on theta or beta, is ": edited(t, "marginal", "include/profile.stan",
 			"+ square(theta_node)) / 2", "+ 0.9 * square(theta_node)) / 2"),
 	} {
 		if said := perch(t, exitBadInput, "models", "check", program); !strings.Contains(said, want) {

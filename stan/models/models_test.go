@@ -106,6 +106,28 @@ func TestTheHessianMatchesSecondDifferences(t *testing.T) {
 	testkit.Near(t, "a term off the diagonal", hessian[gamma][7], hessian[7][gamma], 1e-3)
 }
 
+func TestTheGainMultipliesTheGradientAndLeavesTheDensity(t *testing.T) {
+	const gain = 1.25
+	world := simulate.New(simulate.Population{Users: 60, Accounts: 6, MeanFollows: 3, InterestSD: 1, Seed: 1})
+	call, at := stanCall(t, world.Follows, world.Truth), (&models.Point{Draw: world.Truth}).Values()
+	measure := func() (density float64, curvature []float64) {
+		density, err := call.LogDensity(t.Context(), at)
+		testkit.Must(t, err)
+		hessian, err := call.Hessian(t.Context(), at, 1)
+		testkit.Must(t, err)
+		return density, slices.Concat(hessian...)
+	}
+	trueDensity, trueCurvature := measure()
+	data := testkit.ReadFile(t, call.Dir, call.Data)
+	data = strings.Replace(data, `"force_gain": 1,`, fmt.Sprintf(`"force_gain": %g,`, gain), 1)
+	testkit.WriteFile(t, call.Dir, call.Data, data)
+	density, curvature := measure()
+	testkit.Near(t, "the log density", density, trueDensity, 0)
+	for i, want := range trueCurvature {
+		testkit.Near(t, "the gradient's derivative", curvature[i], gain*want, 1e-6)
+	}
+}
+
 // Users with hundreds of follows, one who follows everything, and a far-out camp.
 func TestTheGridHoldsOnDenseData(t *testing.T) {
 	world := simulate.New(simulate.Population{Users: 150, Accounts: 700, MeanFollows: 500, InterestSD: 2, Seed: 1})
@@ -166,6 +188,16 @@ func TestFaultsInAProgramAreFoundBeforeCompiling(t *testing.T) {
 		if !errors.Is(err, fault.ErrInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestAnEditToTheForceMakesAnotherProgram(t *testing.T) {
+	source, err := models.Open("marginal")
+	testkit.Must(t, err)
+	unedited := source.Tokens()
+	source.Files["include/force.stan"] += "gamma ~ normal(0.8, 0.2);"
+	if slices.Equal(source.Tokens(), unedited) {
+		t.Error("a prior in force.stan was overlooked")
 	}
 }
 

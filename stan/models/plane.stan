@@ -29,7 +29,7 @@ model {
   alpha ~ normal(0, sigma_alpha);
 
   // The accounts are bivariate normal, with the published floor of 0.1 on their sd in
-  // every direction. Where the data have one dimension, phi2 shrinks to that floor.
+  // every direction.
   phi_spread ~ wishart(3, 5 * identity_matrix(2));
   real variance1 = phi_spread[1, 1] + 0.01;
   real variance2 = phi_spread[2, 2] + 0.01;

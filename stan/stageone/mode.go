@@ -5,9 +5,6 @@ import (
 	"math"
 	"path/filepath"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/perch/perch/internal/progress"
 	"github.com/perch/perch/model"
 	"github.com/perch/perch/model/distance/grid"
@@ -37,27 +34,6 @@ func (f *fitter) beginAtMode(ctx context.Context) error {
 		return err
 	}
 	return f.warmUp(ctx)
-}
-
-// nearby reports whether the curvature at the mode will serve at the posterior's mean. Unless users far
-// outnumber accounts, γ is far smaller at the mode. And a weak second axis collapses there.
-func nearby(mean, mode model.Draw) bool {
-	const tolerableRatio = 1.2
-	alike := func(a, b float64) bool { return max(a, b) <= tolerableRatio*min(a, b) }
-	return alike(mean.Gamma, mode.Gamma) && (!mean.InPlane() || alike(breadth(mean), breadth(mode)))
-}
-
-// breadth returns the root of the area that the accounts' covariance spans.
-func breadth(d model.Draw) float64 { return math.Pow(determinant(d, d), 0.25) }
-
-// determinant returns that of the covariance of the accounts' positions in one draw with those in
-// another. It is negative where one is a mirror image of the other, however they are turned.
-func determinant(a, b model.Draw) float64 {
-	cov := func(x, y []float64) float64 { return stat.Covariance(x, y, nil) }
-	if !a.InPlane() {
-		return cov(a.Phi, b.Phi)
-	}
-	return cov(a.Phi, b.Phi)*cov(a.Phi2, b.Phi2) - cov(a.Phi, b.Phi2)*cov(a.Phi2, b.Phi)
 }
 
 // findMode climbs twice: on a wide grid around the rough start, then on one
@@ -131,22 +107,4 @@ func (f *fitter) measureCurvature(ctx context.Context, at *stan.Table) (concave 
 
 func (f *fitter) parametersAt(t *stan.Table, row int) stan.Values {
 	return t.Values(row, f.Model.Parameters.Names())
-}
-
-// mean returns a table whose one row is the mean of the chains' latest draws.
-// Mirror images of the first draw are left out.
-func (f *fitter) mean() *stan.Table {
-	first := f.chains[0].draws
-	guide := f.Model.DrawAt(first, 0)
-	sum, n := make([]float64, len(first.Names)), 0
-	for _, c := range f.chains {
-		for r, row := range c.draws.Rows {
-			if determinant(f.Model.DrawAt(c.draws, r), guide) >= 0 {
-				floats.Add(sum, row)
-				n++
-			}
-		}
-	}
-	floats.Scale(1/float64(n), sum)
-	return &stan.Table{Names: first.Names, Rows: [][]float64{sum}}
 }
