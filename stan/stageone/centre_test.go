@@ -25,8 +25,10 @@ func TestAMirrorImageAndACollapsedAxisAreSeenAtAnyAngle(t *testing.T) {
 		if determinant(mean, squashed(0.5, angle)) <= 0 || determinant(mean, squashed(-0.5, angle)) >= 0 {
 			t.Fatal("the sign does not tell a mirror image")
 		}
-		if !nearby(mean, squashed(0.9, angle)) || nearby(mean, squashed(0.5, angle)) || nearby(mean, squashed(0, angle)) {
-			t.Fatal("only a mode that is about as broad is nearby")
+		for factor, want := range map[float64]bool{0.9: true, 0.5: false, 0: false} {
+			if nearby(mean, squashed(factor, angle)) != want {
+				t.Fatalf("with the second axis multiplied by %g, nearby is %t", factor, !want)
+			}
 		}
 	})
 }
