@@ -33,15 +33,15 @@ transformed parameters {
   vector[n_users] interest;
   real log_lik;
   {
-    // The log mean is line[j, i] + own[i], which makes user i's means sum to exp(reach[i]).
+    // The log mean is line[j, i] + own[i], which makes user i's means sum to exp(frame_reach[i]).
     matrix[n_accounts, 2] account_terms = rep_matrix(1, n_accounts, 2);
-    account_terms[ : , 1] = raw_intercept;
-    account_terms[ : , 2] = raw_slope;
+    account_terms[ : , 1] = frame_intercept;
+    account_terms[ : , 2] = frame_slope;
     matrix[2, n_users] user_terms = rep_matrix(1, 2, n_users);
-    user_terms[2] = raw_theta';
+    user_terms[2] = frame_theta';
     matrix[n_accounts, n_users] line = account_terms * user_terms;
     matrix[n_accounts, n_users] weight = exp(line);
-    vector[n_users] own = reach - log(rep_row_vector(1, n_accounts) * weight)';
+    vector[n_users] own = frame_reach - log(rep_row_vector(1, n_accounts) * weight)';
     interest = own - frame_level - frame_tilt * theta + gamma * square(theta);
 
     // This is counts ~ neg_binomial_2_log(...), with one lgamma for each value in

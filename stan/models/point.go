@@ -41,7 +41,7 @@ func (p *Point) Values() stan.Values {
 		"sigma_phi":   max(stat.StdDev(p.Phi, nil), SmallestStartingSD),
 		"sigma_alpha": max(stat.StdDev(p.Alpha, nil), SmallestStartingSD),
 	}
-	maps.Copy(values, p.inRawFrame(intercept, lines.Slopes))
+	maps.Copy(values, p.inFrame(intercept, lines.Slopes))
 	if p.InPlane() {
 		variance := func(phi []float64) float64 {
 			return max(stat.Variance(phi, nil), SmallestStartingSD*SmallestStartingSD)
@@ -55,12 +55,12 @@ func (p *Point) Values() stan.Values {
 	return values
 }
 
-// inRawFrame names the point as include/frame_parameters.stan does, with the accounts' pins met.
-func (p *Point) inRawFrame(intercept, slope []float64) stan.Values {
+// inFrame names the point as include/frame_parameters.stan does, with the accounts' pins met.
+func (p *Point) inFrame(intercept, slope []float64) stan.Values {
 	level, tilt := stat.Mean(intercept, nil), stat.Mean(slope, nil)
-	rawIntercept, rawSlope := slices.Clone(intercept), slices.Clone(slope)
-	floats.AddConst(-level, rawIntercept)
-	floats.AddConst(-tilt, rawSlope)
+	intercept, slope = slices.Clone(intercept), slices.Clone(slope)
+	floats.AddConst(-level, intercept)
+	floats.AddConst(-tilt, slope)
 	reach, predictors := make([]float64, len(p.Theta)), make([]float64, len(p.Phi))
 	for i := range reach {
 		for j := range predictors {
@@ -69,7 +69,7 @@ func (p *Point) inRawFrame(intercept, slope []float64) stan.Values {
 		reach[i] = floats.LogSumExp(predictors)
 	}
 	return stan.Values{
-		"raw_intercept": rawIntercept, "raw_slope": rawSlope, "raw_theta": p.Theta, "reach": reach,
+		"frame_intercept": intercept, "frame_slope": slope, "frame_theta": p.Theta, "frame_reach": reach,
 		"frame_level": level, "frame_tilt": tilt, "frame_shift": 0, "frame_log_stretch": 0,
 	}
 }

@@ -23,6 +23,7 @@ const (
 // With one user to an account, γ at the mode is half the posterior's.
 const laplaceUsersPerAccount = 10
 
+// isNearlyNormal reports whether users outnumber accounts enough for the marginal posterior to be.
 func isNearlyNormal(sample *model.Follows) bool {
 	return sample.Len() >= laplaceUsersPerAccount*len(sample.Accounts)
 }

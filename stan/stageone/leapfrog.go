@@ -77,7 +77,7 @@ func (f *fitter) warmUpLeapfrog(ctx context.Context) (tuned bool, err error) {
 	return false, nil
 }
 
-// adopt has every chain take the trajectory. The gain is data to Stan, so each has a file of its own.
+// adopt has every chain take the trajectory. Its gain is data to Stan, so it needs a file.
 func (f *fitter) adopt(l leapfrog) error {
 	data := fmt.Sprintf("%s-steps-%d.json", f.numbered("data"), l.steps)
 	for _, c := range f.chains {

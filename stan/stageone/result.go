@@ -31,7 +31,7 @@ var (
 		// The accounts' and the users'.
 		"phi", "alpha", "slope", "intercept", "theta", "beta", "interest", "phi2", "slope2", "theta2",
 		// These describe the plane or the frame as the sampler had it, which means nothing.
-		"phi_centre", "phi_spread", "raw_intercept", "raw_slope", "raw_theta", "reach",
+		"phi_centre", "phi_spread", "frame_intercept", "frame_slope", "frame_theta", "frame_reach",
 		"frame_level", "frame_tilt", "frame_shift", "frame_log_stretch",
 		// Parts of the density.
 		"log_lik", "log_pin",
