@@ -47,10 +47,20 @@ func (l Lines) regress(values, weights []float64) affine {
 		return affine{level, r2.Vec{X: first}}
 	}
 	// The second coefficient is that on what the first slope leaves of the second.
-	shift, overlap := stat.LinearRegression(l.Slopes, l.Slopes2, weights, false)
-	rest := floats.AddScaledTo(make([]float64, len(values)), l.Slopes2, -overlap, l.Slopes)
+	rest, overlap := l.beyondFirst(l.Slopes2, weights)
 	_, second := stat.LinearRegression(rest, values, weights, false)
-	return affine{level - second*shift, r2.Vec{X: first - second*overlap, Y: second}}
+	return affine{level - second*overlap.level, r2.Vec{X: first - second*overlap.by.X, Y: second}}
+}
+
+// beyondFirst regresses values on the first slope. It returns them less that slope's part, and the fit.
+func (l Lines) beyondFirst(values, weights []float64) (rest []float64, fit affine) {
+	fit.level, fit.by.X = stat.LinearRegression(l.Slopes, values, weights, false)
+	return floats.AddScaledTo(make([]float64, len(values)), values, -fit.by.X, l.Slopes), fit
+}
+
+// towards returns the function that lies a part of the way to another.
+func (f affine) towards(other affine, part float64) affine {
+	return affine{f.level + part*(other.level-f.level), r2.Add(f.by, r2.Scale(part, r2.Sub(other.by, f.by)))}
 }
 
 // Gauge relates one draw's lines to a reference's. Some changes leave every log odds as it
@@ -70,7 +80,12 @@ var SameGauge = Gauge{first: affine{by: r2.Vec{X: 1}}, second: affine{by: r2.Vec
 func GaugeOf(l, reference Lines, weights []float64) Gauge {
 	g := Gauge{first: reference.regress(l.Slopes, weights), second: SameGauge.second}
 	if l.Slopes2 != nil {
-		g.second = reference.regress(l.Slopes2, weights)
+		// Where the second axis is mostly noise, a draw's may hardly follow the reference's, and
+		// ToReference would divide by nothing. So the fit counts only as far as it explains the axis.
+		ofDraw, _ := reference.beyondFirst(l.Slopes2, weights)
+		ofReference, _ := reference.beyondFirst(reference.Slopes2, weights)
+		r := max(stat.Correlation(ofDraw, ofReference, weights), 0) // mirror images have been turned back
+		g.second = g.second.towards(reference.regress(l.Slopes2, weights), r*r)
 	}
 	gaps := floats.SubTo(make([]float64, len(weights)), l.Intercepts, reference.Intercepts)
 	g.gap = g.ToReference(l).regress(gaps, weights)

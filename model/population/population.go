@@ -20,6 +20,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/sourcegraph/conc/iter"
 	"gonum.org/v1/gonum/spatial/r2"
@@ -73,7 +74,7 @@ func Fit(ctx context.Context, fit *model.Fit, follows *model.Follows, seed uint6
 		return nil, err
 	}
 	approximation, ok := distmv.NewNormalPrecision(mode[:p.free()], precision, rand.NewPCG(seed, 0))
-	if !ok {
+	if !ok || !mode.shape().isAllowed() {
 		return nil, ErrNoMode
 	}
 
@@ -81,7 +82,9 @@ func Fit(ctx context.Context, fit *model.Fit, follows *model.Follows, seed uint6
 	scaled.Scale = model.AllUsers
 	weights, numbers := follows.Weights(), make([]parameters, len(fit.Draws))
 	for d := range numbers {
-		approximation.Rand(numbers[d][:p.free()])
+		for drawn := false; !drawn; drawn = numbers[d].shape().isAllowed() {
+			approximation.Rand(numbers[d][:p.free()])
+		}
 	}
 	scaled.Draws = make([]model.Draw, len(fit.Draws))
 	iter.Iterator[parameters]{MaxGoroutines: workers}.ForEachIdx(numbers, func(d int, x *parameters) {
@@ -94,5 +97,13 @@ func Fit(ctx context.Context, fit *model.Fit, follows *model.Follows, seed uint6
 		aligned := model.GaugeOf(lines, p.lines, weights).ToReference(lines)
 		scaled.Draws[d] = x.carry(fit.Draws[d], aligned, zero, unit)
 	})
+	if ctx.Err() == nil && slices.ContainsFunc(scaled.Draws, isAbsurd) {
+		return nil, ErrNoMode
+	}
 	return scaled, context.Cause(ctx)
+}
+
+// isAbsurd reports whether a draw lies beyond what a saved fit may hold.
+func isAbsurd(d model.Draw) bool {
+	return slices.ContainsFunc(model.SharedScalars, func(s model.Scalar) bool { return !s.Allows(*s.Of(&d)) })
 }

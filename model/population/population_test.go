@@ -181,6 +181,23 @@ func TestAligningUndoesAChangeOfTerms(t *testing.T) {
 	}
 }
 
+// On data of one dimension, a draw's second axis may have next to nothing of the mean draw's.
+func TestAligningLeavesASecondAxisOfNoiseItsSize(t *testing.T) {
+	truth := simulated(plane.Family{}, 5, 30).Truth
+	reference, weights := truth.Lines(), slices.Repeat([]float64{1}, 30)
+	rapid.Check(t, func(t *rapid.T) {
+		rng := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		draw, kept := truth.Lines(), rapid.Float64Range(0, 1).Draw(t, "the part kept")
+		for j, slope := range reference.Slopes2 {
+			draw.Slopes2[j] = kept*slope + stat.StdDev(reference.Slopes2, nil)*rng.NormFloat64()
+		}
+		aligned := model.GaugeOf(draw, reference, weights).ToReference(draw)
+		if growth := stat.StdDev(aligned.Slopes2, nil) / stat.StdDev(draw.Slopes2, nil); growth > 1.5 {
+			t.Fatalf("the second axis grew %.1f times", growth)
+		}
+	})
+}
+
 func TestParametersMoveWithTheAccounts(t *testing.T) {
 	before := []model.Draw{{Alpha: []float64{1, -1}, Phi: []float64{-1, 1}}}
 	after := []model.Draw{{Gamma: 2, MuTheta: 0.1, SigmaTheta: 1.1, Alpha: []float64{3, -3}, Phi: []float64{0, 1}}}

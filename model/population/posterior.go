@@ -71,8 +71,7 @@ func (p *posterior) likelihood(row model.Row) likelihood {
 
 // at returns the log density, with its derivatives.
 func (p *posterior) at(x parameters) expansion {
-	const flattest = 0.1 // ellipses of 6 to 1, and well short of no distribution at all
-	if x.shape().determinant() < flattest {
+	if !x.shape().isAllowed() {
 		return expansion{value: math.Inf(-1)}
 	}
 	mapper := iter.Mapper[cohort.Cohort, expansion]{MaxGoroutines: p.workers}

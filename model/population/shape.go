@@ -15,6 +15,10 @@ func (x *parameters) shape() shape { return shape{x[stretch], x[shear]} }
 
 func (s shape) determinant() float64 { return 1 - s.stretch*s.stretch - s.shear*s.shear }
 
+// isAllowed reports whether the prior admits the shape: ellipses of up to 6 to 1, which is well
+// short of no distribution at all.
+func (s shape) isAllowed() bool { return s.determinant() >= 0.1 }
+
 // times returns S u.
 func (s shape) times(u r2.Vec) r2.Vec {
 	return r2.Vec{X: (1+s.stretch)*u.X + s.shear*u.Y, Y: s.shear*u.X + (1-s.stretch)*u.Y}
