@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"syscall"
 	"time"
@@ -27,6 +28,7 @@ func (b *bench) time(ctx context.Context, args ...string) (cost, error) {
 	if err != nil {
 		return cost{}, err
 	}
+	forgetPeak()
 	cmd, start := exec.CommandContext(ctx, perch, args...), time.Now()
 	cmd.Dir = b.work
 	if output, err := cmd.CombinedOutput(); err != nil {
@@ -38,6 +40,12 @@ func (b *bench) time(ctx context.Context, args ...string) (cost, error) {
 	}
 	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	return cost{time.Since(start).Seconds(), cpu.Seconds(), peak / 1e9}, nil
+}
+
+// forgetPeak shrinks this process and resets its peak memory, which Linux would count as its child's.
+func forgetPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // other systems have neither the file nor the need
 }
 
 // simulate writes a network, and returns its folder.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,7 +40,11 @@ func (b *bench) gradientOfA(ctx context.Context) (seconds float64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	call := stan.Call{Dir: b.work, Name: "a", Data: "a.json"}
+	call := stan.Call{Name: "a", Data: "a.json"}
+	call.Dir, err = os.MkdirTemp(b.work, "a") // in an old folder, the call would return its old result
+	if err != nil {
+		return 0, err
+	}
 	call.Model, err = cmdStan.Build(ctx, program, quiet)
 	if err != nil {
 		return 0, err
