@@ -45,7 +45,7 @@ fuzz:
 	go test ./io/rdata -run '^$$' -fuzz FuzzDecode -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
 	go test ./stan -run '^$$' -fuzz FuzzParseTable -fuzztime $(FUZZTIME) -fuzzminimizetime 1s
 
-# About 40 minutes, and 10 GB of temporary files. ONLY is a pattern of rows.
+# About half an hour, and 10 GB of temporary files. ONLY is a pattern of rows.
 bench: setup
 	go run ./bench -perch bin/perch -data "$(or $(DATA),../shared/data)" -only "$(ONLY)"
 
