@@ -56,8 +56,8 @@ func addStageOne(s *plain.Lines, one *runfolder.StageOne) {
 		s.Add("", "the sample's threshold is %d follows", one.MinFollows)
 	}
 	if d := one.Diagnostics; d != nil && d.MinBulkESS > 0 { // 0 marks chains that are stuck
-		s.Add("", "%d chains of %d draws: R-hat at most %.3f, bulk ESS at least %.0f, %d divergences",
-			d.Chains, d.Draws, d.MaxRhat, math.Floor(d.MinBulkESS), d.Divergences)
+		s.Add("", "%s of %d draws: R-hat at most %.3f, bulk ESS at least %.0f, %d divergences",
+			plain.Count(d.Chains, "chain"), d.Draws, d.MaxRhat, math.Floor(d.MinBulkESS), d.Divergences)
 	}
 }
 
