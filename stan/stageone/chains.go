@@ -29,8 +29,6 @@ const (
 // chain is one Markov chain, which runs of CmdStan take up in turn.
 type chain struct {
 	at stan.Values
-	// data names the chain's file of data.
-	data string
 	// tuned holds the sampler's settings as warm-up left them.
 	tuned stan.Sampler
 	// draws holds the pilot draws after warm-up, then the draws that count.
@@ -97,9 +95,7 @@ func (f *fitter) keepPilot(c *chain, pilot *stan.Table) {
 func (f *fitter) adapt(ctx context.Context) error {
 	warmup, pilot := f.warmupLength()
 	s := f.warmupSampler(warmup)
-	for _, c := range f.chains {
-		c.data = f.data
-	}
+	f.chainData = f.data
 	return f.eachChain(ctx, "Warming up", "warmup", warmup+pilot,
 		func(ctx context.Context, c *chain, call stan.Call, advance func(int)) error {
 			table, err := call.Sample(ctx, c.at, warmup, pilot, s, advance)
@@ -166,7 +162,7 @@ func (f *fitter) eachChain(ctx context.Context, title, stem string, iterations i
 		workers := pool.New().WithMaxGoroutines(f.Workers).WithContext(ctx).WithCancelOnError().WithFirstError()
 		for i, c := range f.chains {
 			call := f.call(fmt.Sprintf("%s-%d-%d", stem, f.runs, i+1))
-			call.Data, call.ID = c.data, f.runs*len(f.chains)+i
+			call.Data, call.ID = f.chainData, f.runs*len(f.chains)+i
 			workers.Go(func(ctx context.Context) error {
 				if err := run(ctx, c, call, step.Add); err != nil {
 					return fmt.Errorf("CmdStan's chain %d failed: %w", i+1, err)

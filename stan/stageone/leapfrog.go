@@ -69,21 +69,25 @@ func (f *fitter) warmUpLeapfrog(ctx context.Context) (tuned bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		l = l.refined(acceptance)
-		if acceptance >= moving {
-			return true, f.adopt(l)
+		refined := l.refined(acceptance)
+		if refined == l {
+			return true, nil
 		}
+		if acceptance >= moving {
+			return true, f.adopt(refined)
+		}
+		l = refined
 	}
 	return false, nil
 }
 
 // adopt has every chain take the trajectory. Its gain is data to Stan, so it needs a file.
 func (f *fitter) adopt(l leapfrog) error {
-	data := fmt.Sprintf("%s-steps-%d.json", f.numbered("data"), l.steps)
+	f.chainData = fmt.Sprintf("%s-steps-%d.json", f.numbered("data"), l.steps)
 	for _, c := range f.chains {
-		c.data, c.tuned = data, l.sampler(f.metric)
+		c.tuned = l.sampler(f.metric)
 	}
-	return f.values.With(models.ForceGain, l.forceGain()).Write(filepath.Join(f.Dir, data))
+	return f.values.With(models.ForceGain, l.forceGain()).Write(filepath.Join(f.Dir, f.chainData))
 }
 
 // pilot runs the chains briefly as they are tuned, and returns their mean acceptance.

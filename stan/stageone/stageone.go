@@ -59,6 +59,8 @@ type fitter struct {
 	round int
 	// data and metric name the current files in Dir.
 	data, metric string
+	// chainData names the data that the chains run on, which may have a gain in the force.
+	chainData string
 	// values are the current data.
 	values stan.Values
 	// sharpening refines the grid after it has proved too coarse.
